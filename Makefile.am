@@ -1,0 +1,3 @@
+ACLOCAL_AMFLAGS = -I config/aux -I config
+SUBDIRS = opal/mca/common/commpath ompi/mca/hook/commpath ompi/tools/commpath test
+EXTRA_DIST = autogen.sh CHANGELOG.md LICENSE README.md contrib docs .clang-format .clang-tidy

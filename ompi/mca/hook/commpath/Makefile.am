@@ -1,0 +1,46 @@
+AM_CPPFLAGS = $(COMMPATH_CPPFLAGS) $(OMPI_CPPFLAGS)
+AM_CFLAGS = $(COMMPATH_CFLAGS)
+
+sources = \
+    compat/guard.c compat/guard.h \
+    compat/runtime.h \
+    compat/runtime_v4.c \
+    compat/runtime_v5.c \
+    compat/stock_table.c compat/stock_table.h \
+    compat/tcp_layout.h \
+    describe/describe.c describe/describe.h \
+    describe/losers.c \
+    describe/settings.c \
+    describe/variables.c describe/variables.h \
+    gather/at_finalize.c \
+    gather/at_init.c \
+    gather/census.c gather/census.h \
+    gather/mail.c gather/mail.h \
+    gather/tree.c gather/tree.h \
+    hook_commpath_component.c \
+    job.c job.h \
+    options.c options.h \
+    output.c output.h \
+    session.h \
+    stacks/btl/btl.c stacks/btl/btl.h \
+    stacks/btl/hooks.c \
+    stacks/btl/shared_memory.c \
+    stacks/btl/tcp.c \
+    stacks/counters.c stacks/counters.h \
+    stacks/ob1.c \
+    stacks/stack.c stacks/stack.h
+
+component_LTLIBRARIES = mca_hook_commpath.la
+mca_hook_commpath_la_SOURCES = $(sources)
+
+# libmpi alone is named: it brings in the rest, and has one soname from 4.1 to 5.0. With lazy
+# binding, a build for the wrong version then loads far enough for the guard to say so.
+mca_hook_commpath_la_LIBADD = $(top_builddir)/opal/mca/common/commpath/libcommpath.la $(OMPI_LIBS)
+mca_hook_commpath_la_LDFLAGS = -module -avoid-version -Wl,-z,lazy
+
+# Open MPI opens every file in the folder that is named like a component.
+install-data-hook:
+	rm -f '$(DESTDIR)$(componentdir)/mca_hook_commpath.la'
+
+uninstall-hook:
+	rm -f '$(DESTDIR)$(componentdir)/mca_hook_commpath.so'

@@ -1,0 +1,39 @@
+/*
+ * The job and its PMIx key-value store, behind calls that are the same for every Open MPI.
+ * Only this folder tests Open MPI's version.
+ */
+#ifndef COMMPATH_RUNTIME_H
+#define COMMPATH_RUNTIME_H
+
+#include "ompi_config.h"
+
+#include "opal/mca/common/commpath/base/set.h"
+#include "opal/util/proc.h"
+
+typedef enum {
+    COMMPATH_KNOWN_ALREADY, /* what came with the job's start; never asks */
+    COMMPATH_LOCAL_NOW,     /* of a rank on this host */
+    COMMPATH_LOCAL_SOON,    /* the same, blocking for up to a second */
+    COMMPATH_REMOTE_NOW     /* of a rank on another host: one round trip between the daemons */
+} commpath_asking_t;
+
+/* A byte object or string, or a number. */
+typedef struct {
+    bool found;
+    commpath_buffer_t bytes;
+    int64_t number;
+} commpath_value_t;
+
+commpath_value_t commpath_runtime_get(commpath_pool_t *pool, opal_process_name_t owner,
+                                      const char *key, commpath_asking_t asking);
+
+/* Puts and commits. */
+bool commpath_runtime_put(const char *key, const void *bytes, size_t size, bool host_only);
+
+/* How shared memory moves large messages: "cma", "none"... */
+const char *commpath_runtime_single_copy(commpath_pool_t *pool);
+
+/* Whether asking for modex data that a peer never published blocks for good. */
+#define COMMPATH_MODEX_CAN_BLOCK (OMPI_MAJOR_VERSION >= 5)
+
+#endif

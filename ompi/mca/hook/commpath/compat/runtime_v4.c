@@ -1,0 +1,90 @@
+/* Up to 4.1, PMIx is reached through the opal_pmix table: it may be a private, renamed copy. */
+#include "ompi/mca/hook/commpath/compat/runtime.h"
+
+#if OMPI_MAJOR_VERSION < 5
+
+#    include "ompi/mca/hook/commpath/describe/variables.h"
+#    include "opal/mca/pmix/pmix.h"
+
+/* Later versions lack these, and must still be able to load us for the guard to speak. */
+#    pragma weak opal_pmix
+#    pragma weak opal_value_t_class
+
+static void add_directive(opal_list_t *list, opal_value_t *directive, const char *key, bool is_flag)
+{
+    OBJ_CONSTRUCT(directive, opal_value_t);
+    directive->key = (char *) key;
+    if (is_flag) {
+        directive->type = OPAL_BOOL;
+        directive->data.flag = true;
+    } else {
+        directive->type = OPAL_INT;
+        directive->data.integer = 1;
+    }
+    opal_list_append(list, &directive->super);
+}
+
+static commpath_value_t convert(commpath_pool_t *pool, const opal_value_t *found)
+{
+    commpath_value_t value = {.found = true, .number = -1};
+
+    if (OPAL_BYTE_OBJECT == found->type && found->data.bo.size > 0) {
+        commpath_append_bytes(pool, &value.bytes, found->data.bo.bytes,
+                              (size_t) found->data.bo.size);
+    } else if (OPAL_STRING == found->type && NULL != found->data.string) {
+        commpath_append(pool, &value.bytes, "%s", found->data.string);
+    } else if (OPAL_UINT32 == found->type) {
+        value.number = found->data.uint32;
+    }
+    return value;
+}
+
+commpath_value_t commpath_runtime_get(commpath_pool_t *pool, opal_process_name_t owner,
+                                      const char *key, commpath_asking_t asking)
+{
+    commpath_value_t value = {.number = -1};
+    opal_value_t *found = NULL;
+    opal_value_t directive;
+    opal_list_t directives;
+
+    OBJ_CONSTRUCT(&directives, opal_list_t);
+    if (COMMPATH_KNOWN_ALREADY == asking || COMMPATH_LOCAL_NOW == asking) {
+        add_directive(&directives, &directive,
+                      COMMPATH_LOCAL_NOW == asking ? OPAL_PMIX_IMMEDIATE : OPAL_PMIX_OPTIONAL,
+                      true);
+    } else {
+        add_directive(&directives, &directive, OPAL_PMIX_TIMEOUT, false);
+    }
+    if (COMMPATH_REMOTE_NOW == asking) {
+        /* ORTE answers at once, and prints a banner if a timeout ever fires. */
+        opal_list_remove_first(&directives);
+    }
+    if (OPAL_SUCCESS == opal_pmix.get(&owner, key, &directives, &found) && NULL != found) {
+        value = convert(pool, found);
+        OBJ_RELEASE(found);
+    }
+    opal_list_remove_first(&directives);
+    OBJ_DESTRUCT(&directives);
+    return value;
+}
+
+bool commpath_runtime_put(const char *key, const void *bytes, size_t size, bool host_only)
+{
+    opal_value_t value;
+
+    /* Never destructed: it only borrows the key and the bytes. */
+    OBJ_CONSTRUCT(&value, opal_value_t);
+    value.key = (char *) key;
+    value.type = OPAL_BYTE_OBJECT;
+    value.data.bo = (opal_byte_object_t){.size = (int32_t) size, .bytes = (uint8_t *) bytes};
+    return OPAL_SUCCESS == opal_pmix.put(host_only ? OPAL_PMIX_LOCAL : OPAL_PMIX_GLOBAL, &value)
+           && OPAL_SUCCESS == opal_pmix.commit();
+}
+
+/* vader writes back to this variable whatever it fell back to. */
+const char *commpath_runtime_single_copy(commpath_pool_t *pool)
+{
+    return commpath_variable_text(pool, commpath_variable_find("btl_vader_single_copy_mechanism"));
+}
+
+#endif

@@ -1,0 +1,158 @@
+#include "ompi/mca/hook/commpath/describe/describe.h"
+
+#include <limits.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "mpi.h"
+#include "ompi/mca/hook/commpath/compat/guard.h"
+#include "ompi/mca/hook/commpath/job.h"
+#include "opal/mca/common/commpath/base/index.h"
+#include "opal/mca/common/commpath/host/daemon.h"
+#include "opal/mca/common/commpath/host/interfaces.h"
+
+#define MOST_CPUS 8192
+
+static const char *allowed_cpus(commpath_pool_t *pool)
+{
+    cpu_set_t mask[MOST_CPUS / CPU_SETSIZE];
+    commpath_set_t cpus = {0};
+
+    if (0 != sched_getaffinity(0, sizeof(mask), mask)) {
+        return NULL;
+    }
+    for (int cpu = 0; cpu < MOST_CPUS; cpu++) {
+        if (CPU_ISSET_S(cpu, sizeof(mask), mask)) {
+            COMMPATH_ADD(pool, cpus, cpu);
+        }
+    }
+    return commpath_set_format(pool, cpus);
+}
+
+commpath_report_t commpath_describe_rank(commpath_pool_t *pool, const commpath_stack_t *stack)
+{
+    commpath_profile_t profile = {.version = commpath_running_version(),
+                                  .pml = commpath_pml_name()};
+    commpath_listener_t listener = {-1, -1};
+    commpath_report_t part = {0};
+    commpath_group_t group = {0};
+
+    stack->describe(pool, &profile, &listener);
+    commpath_describe_settings(pool, &profile);
+    commpath_describe_losers(pool, &profile);
+    COMMPATH_ADD(pool, group.ranks, commpath_my_rank());
+    COMMPATH_ADD(pool, group.pids, getpid());
+    COMMPATH_ADD(pool, group.ports, listener.port);
+    COMMPATH_ADD(pool, group.ports6, listener.port6);
+    COMMPATH_ADD(pool, group.cpus, allowed_cpus(pool));
+    COMMPATH_ADD(pool, part.profiles, profile);
+    COMMPATH_ADD(pool, part.groups, group);
+    return part;
+}
+
+/* The launcher's name for the host, which is the one in the hostfile and in Open MPI's messages. */
+static const char *own_host_name(commpath_pool_t *pool)
+{
+    const char *given = commpath_host_name_of(pool, commpath_name_of(commpath_my_rank()));
+    char name[HOST_NAME_MAX + 1] = "";
+
+    gethostname(name, sizeof(name) - 1);
+    return NULL == given ? commpath_strdup(pool, name) : given;
+}
+
+void commpath_describe_host(commpath_pool_t *pool, commpath_report_t *part)
+{
+    commpath_host_t host = {.name = own_host_name(pool), .daemon = commpath_no_daemon};
+    commpath_kind_t kind = {0};
+
+    commpath_interfaces_read(pool, "/sys", &kind, &host);
+    if (COMMPATH_MPIRUN == commpath_detect_launcher()) {
+        host.daemon = commpath_daemon_read(pool);
+    }
+    COMMPATH_ADD(pool, part->kinds, kind);
+    COMMPATH_ADD(pool, part->hosts, host);
+}
+
+const char *commpath_time_now(commpath_pool_t *pool)
+{
+    time_t now = time(NULL);
+    char text[32] = "";
+    struct tm utc;
+
+    if (NULL != gmtime_r(&now, &utc)) {
+        strftime(text, sizeof(text), "%Y-%m-%dT%H:%M:%SZ", &utc);
+    }
+    return commpath_strdup(pool, text);
+}
+
+/* Open MPI's own job ids repeat, and one Slurm job may run mpirun many times. */
+static const char *job_id(commpath_pool_t *pool, const commpath_session_t *session)
+{
+    const char *allocation = getenv("SLURM_JOB_ID");
+    char *id = COMMPATH_SRUN == session->launcher && NULL != allocation
+                   ? commpath_format(pool, "%s.%s", allocation,
+                                     commpath_or(getenv("SLURM_STEP_ID"), ""))
+                   : commpath_format(pool, "%s%s%s-%d", commpath_or(allocation, ""),
+                                     NULL == allocation ? "" : ".",
+                                     session->builder.report.hosts.items[0].name, getpid());
+
+    for (char *slash = id; NULL != slash && NULL != (slash = strchr(slash, '/'));) {
+        *slash = '_';
+    }
+    return id;
+}
+
+/* The hosts from which no rank at all reported. */
+static void find_missing(commpath_pool_t *pool, commpath_report_t *report)
+{
+    commpath_index_t names = {0};
+
+    for (int rank = 0; rank < report->job.size; rank++) {
+        if (commpath_group_of(report, rank) < 0) {
+            COMMPATH_ADD(pool, report->job.missing, rank);
+        }
+    }
+    for (int host = 0; report->job.missing.count > 0 && host < report->hosts.count; host++) {
+        commpath_index_add_text(pool, &names, report->hosts.items[host].name);
+    }
+    COMMPATH_EACH (rank, report->job.missing) {
+        const char *name = commpath_host_name_of(pool, commpath_name_of(*rank));
+        if (NULL != name && commpath_index_find_text(&names, name) < 0) {
+            commpath_index_add_text(pool, &names, name);
+            COMMPATH_ADD(pool, report->job.missing_hosts, name);
+        }
+    }
+}
+
+bool commpath_describe_job(commpath_session_t *session, commpath_error_t *error)
+{
+    commpath_pool_t *pool = &session->report_pool;
+    commpath_report_t *report = &session->builder.report;
+    MPI_Comm parent = MPI_COMM_NULL;
+
+    PMPI_Comm_get_parent(&parent);
+    report->job = (commpath_job_t){
+        .id = job_id(pool, session),
+        .time = commpath_time_now(pool),
+        .phase = COMMPATH_AT_INIT,
+        .launcher = session->launcher,
+        .size = commpath_job_size(),
+        .spawned = MPI_COMM_NULL != parent,
+        .per_host = commpath_job_size() > session->options.pair_limit,
+        .pair_limit = session->options.pair_limit,
+    };
+    if (!commpath_report_link(pool, report, error)) {
+        return false;
+    }
+    find_missing(pool, report);
+    commpath_strings_t arguments = commpath_mpirun_arguments(pool, report->hosts.items[0].daemon);
+    COMMPATH_EACH (profile, report->profiles) {
+        if (COMMPATH_MPIRUN == session->launcher) {
+            commpath_trace_settings(profile, arguments);
+        }
+    }
+    return !pool->failed;
+}

@@ -1,0 +1,27 @@
+/* Fills in the model from what this process can see. */
+#ifndef COMMPATH_DESCRIBE_H
+#define COMMPATH_DESCRIBE_H
+
+#include "ompi/mca/hook/commpath/session.h"
+
+/* A part with one profile and a group of one. */
+commpath_report_t commpath_describe_rank(commpath_pool_t *pool, const commpath_stack_t *stack);
+
+/* Adds this host and its kind to the part. */
+void commpath_describe_host(commpath_pool_t *pool, commpath_report_t *part);
+
+/* For the collector, after the census: fills in the job, and links the report. */
+bool commpath_describe_job(commpath_session_t *session, commpath_error_t *error);
+
+/* The settings that bear on paths, as they were given. */
+void commpath_describe_settings(commpath_pool_t *pool, commpath_profile_t *profile);
+
+/* Ranks get mpirun's arguments through the environment; this tells the two apart again. */
+void commpath_trace_settings(commpath_profile_t *profile, commpath_strings_t mpirun_arguments);
+
+/* The components that are installed but not in use. The profile must have its modules. */
+void commpath_describe_losers(commpath_pool_t *pool, commpath_profile_t *profile);
+
+const char *commpath_time_now(commpath_pool_t *pool);
+
+#endif

@@ -1,0 +1,81 @@
+/* Open MPI unloads the components that lose, so they are found among those that are installed. */
+#include "ompi/mca/hook/commpath/describe/describe.h"
+#include "ompi/mca/mtl/base/base.h"
+#include "ompi/mca/pml/base/base.h"
+#include "opal/mca/base/mca_base_component_repository.h"
+#include "opal/mca/btl/base/base.h"
+
+/* These wrap another PML, and never compete with it. */
+static bool is_wrapper(const char *name)
+{
+    return commpath_same(name, "v") || commpath_same(name, "monitoring")
+           || commpath_same(name, "crcpw");
+}
+
+static commpath_strings_t installed(commpath_pool_t *pool, mca_base_framework_t *framework)
+{
+    commpath_strings_t names = {0};
+    mca_base_component_repository_item_t *item;
+    opal_list_t *files = NULL;
+
+    for (const mca_base_component_t **built_in = framework->framework_static_components;
+         NULL != built_in && NULL != *built_in; built_in++) {
+        commpath_strings_add_once(pool, &names, (*built_in)->mca_component_name);
+    }
+    if (OPAL_SUCCESS == mca_base_component_repository_get_components(framework, &files)
+        && NULL != files) {
+        OPAL_LIST_FOREACH (item, files, mca_base_component_repository_item_t) {
+            commpath_strings_add_once(pool, &names, item->ri_name);
+        }
+    }
+    commpath_strings_sort(&names);
+    return names;
+}
+
+/* Why the framework's own setting keeps the component out, or -1 if it does not. */
+static int barred(commpath_pool_t *pool, const commpath_setting_t *setting, const char *name)
+{
+    const char *list = NULL == setting ? NULL : setting->value;
+    commpath_strings_t names = commpath_split(pool, list, ",^");
+    bool listed = commpath_strings_find(names, name) >= 0
+                  || (commpath_same(name, "sm") && commpath_strings_find(names, "vader") >= 0);
+
+    if (commpath_starts_with(list, "^")) {
+        return listed ? COMMPATH_EXCLUDED : -1;
+    }
+    return listed || 0 == names.count ? -1 : COMMPATH_NOT_LISTED;
+}
+
+/* Unless the framework `competed`, only what a setting keeps out is worth a mention. */
+static void add_losers(commpath_pool_t *pool, commpath_profile_t *profile,
+                       mca_base_framework_t *framework, commpath_strings_t winners, bool competed)
+{
+    const commpath_setting_t *setting = commpath_setting_find(profile, framework->framework_name);
+    commpath_strings_t names = installed(pool, framework);
+
+    COMMPATH_EACH (name, names) {
+        int reason = barred(pool, setting, *name);
+        commpath_loser_t loser = {framework->framework_name, *name,
+                                  reason < 0 ? COMMPATH_DECLINED : reason, NULL};
+        if (commpath_strings_find(winners, *name) < 0 && !is_wrapper(*name)
+            && (competed || COMMPATH_EXCLUDED == reason)) {
+            COMMPATH_ADD(pool, profile->losers, loser);
+        }
+    }
+}
+
+void commpath_describe_losers(commpath_pool_t *pool, commpath_profile_t *profile)
+{
+    commpath_strings_t btls = {0};
+
+    add_losers(pool, profile, &ompi_pml_base_framework, (commpath_strings_t){&profile->pml, 1, 0},
+               true);
+    add_losers(pool, profile, &ompi_mtl_base_framework, (commpath_strings_t){&profile->mtl, 1, 0},
+               NULL != profile->mtl);
+    COMMPATH_EACH (module, profile->modules) {
+        commpath_strings_add_once(pool, &btls, module->transport);
+    }
+    if (commpath_same(profile->pml, "ob1")) {
+        add_losers(pool, profile, &opal_btl_base_framework, btls, true);
+    }
+}

@@ -1,0 +1,103 @@
+/*
+ * Counts travel up the tree that was formed at init. There is no deadline, since a rank may be
+ * hours behind the others; those who have reported wait in MPI_Finalize's own barrier.
+ */
+#include "ompi/mca/hook/commpath/describe/describe.h"
+#include "ompi/mca/hook/commpath/session.h"
+#include "opal/mca/common/commpath/host/daemon.h"
+#include "opal/mca/common/commpath/model/join.h"
+#include "opal/mca/common/commpath/render/print.h"
+
+static bool await_traffic(commpath_pool_t *pool, const commpath_tree_t *tree,
+                          const commpath_child_t *child, commpath_traffic_t *traffic)
+{
+    commpath_sender_t sender = commpath_tree_sender(tree, child->rank, 0);
+
+    sender.pid = child->pid;
+    return commpath_await(pool, COMMPATH_TRAFFIC, sender, traffic)
+           && commpath_traffic_is_sound(traffic);
+}
+
+static void add_host(commpath_session_t *session, commpath_tally_t *tally)
+{
+    COMMPATH_EACH (child, session->tree.children) {
+        commpath_pool_t scratch = {0};
+        commpath_traffic_t traffic;
+        if (!commpath_set_has(session->tree.host_ranks, child->rank)) {
+            continue;
+        }
+        if (await_traffic(&scratch, &session->tree, child, &traffic)) {
+            commpath_tally_merge(tally, &traffic);
+        } else {
+            COMMPATH_ADD(tally->pool, tally->traffic.uncounted, child->rank);
+        }
+        commpath_pool_free(&scratch);
+    }
+    commpath_set_tidy(&tally->traffic.uncounted);
+    if (COMMPATH_MPIRUN == session->launcher) {
+        tally->traffic.daemon = commpath_daemon_read(tally->pool);
+    }
+}
+
+static void join_host(commpath_join_t *join, int leader, const commpath_traffic_t *traffic)
+{
+    commpath_report_t *report = &join->builder->report;
+    int host = commpath_host_of(report, leader);
+
+    if (NULL != traffic) {
+        commpath_join_host(join, traffic);
+    } else if (host >= 0) {
+        commpath_set_append(join->builder->pool, &report->job.uncounted,
+                            report->ranks_of_host[host]);
+    }
+}
+
+static void collect(commpath_session_t *session, const commpath_traffic_t *own_host)
+{
+    commpath_join_t join = {.builder = &session->builder};
+
+    join_host(&join, session->tree.rank, own_host);
+    COMMPATH_EACH (child, session->tree.children) {
+        commpath_pool_t scratch = {0};
+        commpath_traffic_t traffic;
+        if (!commpath_set_has(session->tree.host_ranks, child->rank)) {
+            bool received = await_traffic(&scratch, &session->tree, child, &traffic);
+            join_host(&join, child->rank, received ? &traffic : NULL);
+        }
+        commpath_pool_free(&scratch);
+    }
+    if (!session->report_pool.failed) {
+        commpath_join_finish(&join);
+    }
+    session->builder.report.job.time = commpath_time_now(&session->report_pool);
+    if (session->report_pool.failed) {
+        commpath_complain("no report: out of memory");
+    } else {
+        commpath_deliver(&session->output, &session->options, &session->builder.report);
+    }
+}
+
+void commpath_gather_at_finalize(commpath_session_t *session)
+{
+    const commpath_tree_t *tree = &session->tree;
+    commpath_pool_t pool = {0};
+    commpath_tally_t tally = {
+        .pool = &pool,
+        .per_host = session->per_host,
+        .traffic = {.rank = tree->rank, .daemon = commpath_no_daemon},
+    };
+
+    if (!session->stack->stop_counting(&tally)) {
+        COMMPATH_ADD(&pool, tally.traffic.uncounted, tree->rank);
+    }
+    if (tree->leads_host && session->gathers_at_finalize) {
+        add_host(session, &tally);
+    }
+    bool whole = session->gathers_at_finalize && !pool.failed;
+    if (tree->parent >= 0) {
+        commpath_post(COMMPATH_TRAFFIC, whole ? &tally.traffic : NULL, !tree->leads_host);
+    } else if (!session->report_pool.failed) {
+        collect(session, whole ? &tally.traffic : NULL);
+    }
+    commpath_pool_free(&pool);
+}

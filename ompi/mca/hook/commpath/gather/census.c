@@ -1,0 +1,104 @@
+#include "ompi/mca/hook/commpath/gather/census.h"
+
+#include <signal.h>
+
+#include "ompi/mca/hook/commpath/describe/describe.h"
+#include "ompi/mca/hook/commpath/job.h"
+
+/* A leader may spend two timeouts on silent ranks before it posts. */
+#define DESCRIPTION_TIMEOUTS 3
+
+typedef struct {
+    commpath_session_t *session;
+    bool *accounted_for; /* by rank, for the collector */
+} census_t;
+
+/* Its pid, if that means the same here as there. */
+static int visible_pid(const commpath_tree_t *tree, int rank, const commpath_report_t *part)
+{
+    const commpath_group_t *group = part->groups.items;
+    int pid = 1 == part->groups.count && 1 == group->pids.count ? group->pids.items[0] : 0;
+
+    return commpath_set_has(tree->host_ranks, rank) && pid > 0 && 0 == kill(pid, 0) ? pid : 0;
+}
+
+static void account_for(census_t *census, commpath_set_t ranks)
+{
+    COMMPATH_EACH (rank, ranks) {
+        if (NULL != census->accounted_for && *rank < commpath_job_size()) {
+            census->accounted_for[*rank] = true;
+        }
+    }
+}
+
+static bool adopt(census_t *census, int rank)
+{
+    commpath_session_t *session = census->session;
+    commpath_tree_t *tree = &session->tree;
+    commpath_pool_t scratch = {0};
+    commpath_description_t child;
+    bool adopted = commpath_tree_greet(tree, rank)
+                   && commpath_await(&scratch, COMMPATH_DESCRIPTION,
+                                     commpath_tree_sender(tree, rank, DESCRIPTION_TIMEOUTS), &child)
+                   && child.parent == tree->rank
+                   && commpath_merge_part(&session->builder, &child.part);
+
+    if (adopted) {
+        tree->some_decline |= child.some_decline > 0;
+        commpath_child_t entry = {rank, visible_pid(tree, rank, &child.part)};
+        COMMPATH_ADD(&session->report_pool, tree->children, entry);
+        account_for(census, child.host_ranks);
+    }
+    commpath_pool_free(&scratch);
+    return adopted;
+}
+
+/* Each host's record says which ranks it covers, so the next leader is the lowest rank left. */
+static void adopt_leaders(census_t *census)
+{
+    commpath_tree_t *tree = &census->session->tree;
+    commpath_pool_t scratch = {0};
+
+    census->accounted_for = commpath_alloc(&scratch, (size_t) commpath_job_size(), sizeof(bool));
+    account_for(census, tree->host_ranks);
+    for (int rank = tree->rank + 1; NULL != census->accounted_for && rank < commpath_job_size();
+         rank++) {
+        if (!census->accounted_for[rank] && !adopt(census, rank)
+            && commpath_tree_is_overdue(tree)) {
+            break;
+        }
+    }
+    commpath_pool_end_scratch(&scratch, &census->session->report_pool);
+}
+
+void commpath_take_census(commpath_session_t *session)
+{
+    commpath_tree_t *tree = &session->tree;
+    census_t census = {.session = session};
+    commpath_pool_t scratch = {0};
+    commpath_report_t own = commpath_describe_rank(&scratch, session->stack);
+
+    if (tree->leads_host) {
+        commpath_describe_host(&scratch, &own);
+    }
+    session->builder = (commpath_builder_t){.pool = &session->report_pool};
+    session->report_pool.failed = scratch.failed || !commpath_merge_part(&session->builder, &own);
+    commpath_pool_free(&scratch);
+    COMMPATH_EACH (rank, tree->host_ranks) {
+        if (tree->leads_host && *rank > tree->rank) {
+            adopt(&census, *rank);
+        }
+    }
+    if (tree->parent < 0) {
+        adopt_leaders(&census);
+        return;
+    }
+    commpath_description_t description = {
+        .parent = tree->parent,
+        .host_ranks = tree->leads_host ? tree->host_ranks : (commpath_set_t){0},
+        .some_decline = tree->some_decline,
+        .part = session->builder.report,
+    };
+    commpath_post(COMMPATH_DESCRIPTION, session->report_pool.failed ? NULL : &description,
+                  !tree->leads_host);
+}

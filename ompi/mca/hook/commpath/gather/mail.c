@@ -1,0 +1,133 @@
+#include "ompi_config.h"
+
+#include "ompi/mca/hook/commpath/gather/mail.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "ompi/mca/hook/commpath/job.h"
+#include "opal/mca/common/commpath/model/schema.h"
+#include "opal/mca/common/commpath/model/wire.h"
+#include "opal/runtime/opal_progress.h"
+
+#define KEY_SIZE 32
+#define SHORTEST_PAUSE 0.0005
+#define LONGEST_PAUSE 1.0
+#define PROGRESS_MICROSECONDS 100 /* as in MPI_Finalize's own wait */
+
+static const commpath_type_t *const types[] = {
+    [COMMPATH_HELLO] = &commpath_hello_type,
+    [COMMPATH_DESCRIPTION] = &commpath_description_type,
+    [COMMPATH_FIRST_NOTICE] = &commpath_notice_type,
+    [COMMPATH_ANSWER] = &commpath_traffic_type,
+    [COMMPATH_LAST_NOTICE] = &commpath_notice_type,
+    [COMMPATH_TRAFFIC] = &commpath_traffic_type,
+};
+
+/* A rank with a build whose records differ uses other keys, and so is simply missing. */
+static const char *key_of(char key[KEY_SIZE], commpath_topic_t topic)
+{
+    static uint64_t digest;
+
+    if (0 == digest) {
+        for (int i = 0; i < COMMPATH_COUNT(types); i++) {
+            digest = commpath_type_digest(types[i], digest);
+        }
+    }
+    snprintf(key, KEY_SIZE, "commpath.%x.%d", (unsigned) (digest >> 32), topic);
+    return key;
+}
+
+double commpath_now(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double) now.tv_sec + (double) now.tv_nsec / 1e9;
+}
+
+void commpath_post(commpath_topic_t topic, const void *record, bool host_only)
+{
+    static const char nothing = '\xff'; /* an unfinished number, which no decoder accepts */
+    commpath_pool_t scratch = {0};
+    commpath_buffer_t bytes = {0};
+    char key[KEY_SIZE];
+
+    if (1 == commpath_job_size()) {
+        return;
+    }
+    if (NULL != record) {
+        commpath_encode(&scratch, types[topic], record, &bytes);
+    }
+    if (scratch.failed || NULL == record
+        || !commpath_runtime_put(key_of(key, topic), bytes.items, (size_t) bytes.count,
+                                 host_only)) {
+        commpath_runtime_put(key_of(key, topic), &nothing, 1, host_only);
+    }
+    commpath_pool_free(&scratch);
+}
+
+static commpath_asking_t asking_for(commpath_topic_t topic, commpath_sender_t sender)
+{
+    if (!sender.same_host) {
+        return COMMPATH_REMOTE_NOW;
+    }
+    /* At finalize a late rank may need our progress, so we must not block. */
+    return COMMPATH_TRAFFIC == topic || commpath_now() > sender.deadline ? COMMPATH_LOCAL_NOW
+                                                                         : COMMPATH_LOCAL_SOON;
+}
+
+typedef enum { NOT_YET, RECEIVED, NOTHING } outcome_t;
+
+static outcome_t look(commpath_pool_t *pool, commpath_topic_t topic, commpath_sender_t sender,
+                      void *record)
+{
+    commpath_pool_t scratch = {0};
+    char key[KEY_SIZE];
+    commpath_value_t value = commpath_runtime_get(&scratch, commpath_name_of(sender.rank),
+                                                  key_of(key, topic), asking_for(topic, sender));
+    outcome_t outcome = NOT_YET;
+
+    if (value.found && !scratch.failed) {
+        outcome = commpath_decode(pool, types[topic], value.bytes.items, (size_t) value.bytes.count,
+                                  record)
+                      ? RECEIVED
+                      : NOTHING;
+    }
+    commpath_pool_free(&scratch);
+    return outcome;
+}
+
+static bool is_hopeless(commpath_sender_t sender)
+{
+    return (COMMPATH_NO_DEADLINE != sender.deadline && commpath_now() > sender.deadline)
+           || (sender.pid > 0 && 0 != kill(sender.pid, 0) && ESRCH == errno);
+}
+
+static void pause_for(double seconds)
+{
+    for (double end = commpath_now() + seconds; commpath_now() < end;) {
+        opal_progress();
+        usleep(PROGRESS_MICROSECONDS);
+    }
+}
+
+bool commpath_await(commpath_pool_t *pool, commpath_topic_t topic, commpath_sender_t sender,
+                    void *record)
+{
+    double start = commpath_now();
+
+    for (;;) {
+        bool last_try = is_hopeless(sender);
+        outcome_t outcome = look(pool, topic, sender, record);
+        if (NOT_YET != outcome || last_try) {
+            return RECEIVED == outcome;
+        }
+        /* Each try between hosts costs traffic, so the longer we wait the less often we ask. */
+        double pause = COMMPATH_MAX((commpath_now() - start) / 4, SHORTEST_PAUSE + sender.pause);
+        pause_for(COMMPATH_MIN(pause, LONGEST_PAUSE));
+    }
+}

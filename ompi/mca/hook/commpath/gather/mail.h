@@ -1,0 +1,40 @@
+/*
+ * Records left in PMIx for another rank to fetch. Put, commit and a retried get is the one method
+ * that works under both mpirun and srun; a fence would pair with MPI's own if a rank abstained.
+ */
+#ifndef COMMPATH_MAIL_H
+#define COMMPATH_MAIL_H
+
+#include "opal/mca/common/commpath/model/field.h"
+
+/* Each rank posts each of these once at most. */
+typedef enum {
+    COMMPATH_HELLO,
+    COMMPATH_DESCRIPTION,
+    COMMPATH_FIRST_NOTICE,
+    COMMPATH_ANSWER,
+    COMMPATH_LAST_NOTICE,
+    COMMPATH_TRAFFIC
+} commpath_topic_t;
+
+#define COMMPATH_NO_DEADLINE 0.0
+
+typedef struct {
+    int rank;
+    bool same_host;
+    double deadline; /* by commpath_now */
+    int pid;         /* if not 0, the wait ends when that process does */
+    double pause;    /* the least time between tries */
+} commpath_sender_t;
+
+/* Seconds on a steady clock. */
+double commpath_now(void);
+
+/* With a NULL record, or if memory runs out, posts word that there is none, so nobody waits. */
+void commpath_post(commpath_topic_t topic, const void *record, bool host_only);
+
+/* Waits for the record, keeping MPI progressing. Looks once even if the deadline has passed. */
+bool commpath_await(commpath_pool_t *pool, commpath_topic_t topic, commpath_sender_t sender,
+                    void *record);
+
+#endif

@@ -1,0 +1,43 @@
+/*
+ * Who reports to whom. The lowest rank taking part on a host leads it, and the lowest in the job
+ * collects from the leaders. A rank only ever waits for lower ranks to lead, so no wait is
+ * circular, and only ranks that lack commpath make anyone wait out the timeout.
+ */
+#ifndef COMMPATH_TREE_H
+#define COMMPATH_TREE_H
+
+#include "ompi/mca/hook/commpath/gather/mail.h"
+#include "opal/mca/common/commpath/model/records.h"
+
+typedef struct {
+    int rank;
+    int pid; /* 0 unless we can see the process */
+} commpath_child_t;
+
+typedef struct {
+    int rank;
+    int parent; /* -1 for the collector */
+    bool leads_host;
+    bool some_decline; /* of the ranks that we or our children greeted */
+    commpath_set_t host_ranks;
+    COMMPATH_LIST(commpath_child_t) children;
+    double start;
+    int timeout;
+} commpath_tree_t;
+
+/* Says that this rank has commpath but will not take part. */
+void commpath_tree_decline(void);
+
+/* Says that this rank takes part, and finds its parent. */
+void commpath_tree_join(commpath_pool_t *pool, commpath_tree_t *tree, int timeout);
+
+/* How to wait for a rank, until so many timeouts after the start; 0 for no deadline. */
+commpath_sender_t commpath_tree_sender(const commpath_tree_t *tree, int rank, int timeouts);
+
+/* Whether the rank takes part. */
+bool commpath_tree_greet(commpath_tree_t *tree, int rank);
+
+/* Whether it is time to stop looking for ranks that may never answer. */
+bool commpath_tree_is_overdue(const commpath_tree_t *tree);
+
+#endif

@@ -1,0 +1,153 @@
+/* The MCA component, and what it does at each step of a rank's life. */
+#include "ompi_config.h"
+
+#include <stdlib.h>
+
+#include "mpi.h"
+#include "ompi/constants.h"
+#include "ompi/mca/hook/commpath/compat/guard.h"
+#include "ompi/mca/hook/commpath/compat/stock_table.h"
+#include "ompi/mca/hook/commpath/job.h"
+#include "ompi/mca/hook/commpath/session.h"
+#include "ompi/mca/hook/hook.h"
+#include "opal/mca/common/commpath/render/print.h"
+
+static int component_register(void);
+static int component_open(void);
+static int component_close(void);
+static void at_init_start(int argc, char **argv, int requested, int *provided);
+static void at_init_end(int argc, char **argv, int requested, int *provided);
+static void at_finalize_start(void);
+
+__attribute__((visibility("default"))) ompi_hook_base_component_t mca_hook_commpath_component = {
+    .hookm_version =
+        {
+            OMPI_HOOK_BASE_VERSION_1_0_0,
+            .mca_component_name = "commpath",
+            MCA_BASE_MAKE_VERSION(component, OMPI_MAJOR_VERSION, OMPI_MINOR_VERSION,
+                                  OMPI_RELEASE_VERSION),
+            .mca_open_component = component_open,
+            .mca_close_component = component_close,
+            .mca_register_component_params = component_register,
+        },
+    .hookm_mpi_init_top_post_opal = at_init_start,
+    .hookm_mpi_init_bottom = at_init_end,
+    .hookm_mpi_finalize_top = at_finalize_start,
+};
+
+static commpath_session_t session;
+static bool finishes_with_comm_self;
+
+static int component_register(void)
+{
+    commpath_options_register(&mca_hook_commpath_component.hookm_version);
+    return OMPI_SUCCESS;
+}
+
+/* From the environment, which can be read before PMIx is up and whatever the guard finds. */
+static bool is_first_rank(void)
+{
+    return commpath_parse_number(commpath_or(getenv("PMIX_RANK"), getenv("PMI_RANK")), INT32_MAX)
+           <= 0;
+}
+
+static int component_open(void)
+{
+    commpath_error_t error;
+
+    session = (commpath_session_t){.launcher = commpath_detect_launcher()};
+    session.options = commpath_options_read(&session.pool);
+    COMMPATH_EACH (mistake, session.options.mistakes) {
+        if (is_first_rank()) {
+            commpath_complain("%s", *mistake);
+        }
+    }
+    if (commpath_guard_check(&error)) {
+        return OMPI_SUCCESS;
+    }
+    if (commpath_options_want_any(&session.options) && is_first_rank()) {
+        commpath_complain("no report: %s; rebuild commpath for it", error.text);
+    }
+    commpath_pool_free(&session.pool);
+    return OMPI_ERR_NOT_AVAILABLE;
+}
+
+static int component_close(void)
+{
+    if (NULL != session.stack) {
+        commpath_stock_table_release(false);
+    }
+    free(session.output.earlier_text);
+    commpath_pool_free(&session.report_pool);
+    commpath_pool_free(&session.pool);
+    session = (commpath_session_t){0};
+    return OMPI_SUCCESS;
+}
+
+static void finish(void)
+{
+    if (session.reports_at_finalize) {
+        session.reports_at_finalize = false;
+        commpath_gather_at_finalize(&session);
+    }
+}
+
+static int on_attribute_deleted(MPI_Comm comm, int key, void *value, void *state)
+{
+    (void) comm, (void) key, (void) value, (void) state;
+    finish();
+    return MPI_SUCCESS;
+}
+
+/*
+ * The finalize hook runs before the program's own MPI_COMM_SELF callbacks, which may still
+ * communicate. Attributes go in reverse order of setting, so one set now runs after all of them.
+ */
+static bool attach_to_comm_self(void)
+{
+    int key;
+
+    if (MPI_SUCCESS
+        != PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, on_attribute_deleted, &key, NULL)) {
+        return false;
+    }
+    bool attached = MPI_SUCCESS == PMPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
+    PMPI_Comm_free_keyval(&key);
+    return attached;
+}
+
+static void at_init_start(int argc, char **argv, int requested, int *provided)
+{
+    (void) argc, (void) argv, (void) requested, (void) provided;
+    if (commpath_options_want_any(&session.options)) {
+        commpath_stock_table_hold();
+    }
+}
+
+static void at_init_end(int argc, char **argv, int requested, int *provided)
+{
+    (void) argc, (void) argv, (void) requested, (void) provided;
+    if (!commpath_options_want_any(&session.options)) {
+        /* Otherwise a rank that has the option on would wait for us in the stock table. */
+        if (commpath_stock_table_exists()) {
+            commpath_tree_decline();
+        }
+        return;
+    }
+    session.stack = commpath_stack_in_use();
+    commpath_gather_at_init(&session);
+    if (session.keep_stock_table) {
+        commpath_stock_table_release(true);
+    }
+    if (session.reports_at_finalize) {
+        session.stack->start_counting();
+        finishes_with_comm_self = attach_to_comm_self();
+    }
+}
+
+static void at_finalize_start(void)
+{
+    if (!finishes_with_comm_self) {
+        finish();
+    }
+}

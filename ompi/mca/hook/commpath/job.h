@@ -1,0 +1,30 @@
+/* Who we are in the job, and where the other ranks are. */
+#ifndef COMMPATH_JOB_H
+#define COMMPATH_JOB_H
+
+#include "ompi/mca/hook/commpath/compat/runtime.h"
+
+int commpath_my_rank(void);
+int commpath_job_size(void);
+
+opal_process_name_t commpath_name_of(int rank);
+
+static inline bool commpath_same_name(opal_process_name_t a, opal_process_name_t b)
+{
+    return a.jobid == b.jobid && a.vpid == b.vpid;
+}
+
+/* -1 for a process of another job. */
+int commpath_rank_of(opal_process_name_t name);
+
+/* The job's ranks on this host, ours included. */
+commpath_set_t commpath_host_ranks(commpath_pool_t *pool);
+
+/* As the launcher names and numbers hosts; NULL or -1 if it does not say. */
+const char *commpath_host_name_of(commpath_pool_t *pool, opal_process_name_t name);
+int commpath_node_of(opal_process_name_t name);
+
+/* One of COMMPATH_MPIRUN and its kin. Ask early: a singleton may later start a daemon. */
+int commpath_detect_launcher(void);
+
+#endif

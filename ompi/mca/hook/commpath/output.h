@@ -1,0 +1,18 @@
+/* Prints and saves a finished report, as the parameters ask. */
+#ifndef COMMPATH_OUTPUT_H
+#define COMMPATH_OUTPUT_H
+
+#include "ompi/mca/hook/commpath/options.h"
+#include "opal/mca/common/commpath/model/report.h"
+
+/* What one phase leaves for the next. Zeroed at first. */
+typedef struct {
+    char *earlier_text; /* a text file holds both reports; the owner frees this */
+    bool text_failed;
+    bool json_failed;
+} commpath_output_t;
+
+void commpath_deliver(commpath_output_t *output, const commpath_options_t *options,
+                      const commpath_report_t *report);
+
+#endif

@@ -1,0 +1,87 @@
+/*
+ * Counters found by a pair of pointers, such as a BTL module and its endpoint for one peer.
+ * Finding and counting take no lock, and cost the same for two peers as for ten thousand.
+ */
+#ifndef COMMPATH_COUNTERS_H
+#define COMMPATH_COUNTERS_H
+
+#include "ompi_config.h"
+
+#include "opal/mca/common/commpath/base/pool.h"
+#include "opal/util/proc.h"
+
+typedef struct {
+    int64_t bytes;
+    int64_t messages;
+} commpath_count_t;
+
+typedef struct {
+    void *handle; /* NULL once retired */
+    void *owner;
+    const void *hooks; /* for the wrappers' own use */
+    commpath_count_t sent;
+    commpath_count_t fetched;
+    opal_process_name_t peer;
+} commpath_counter_t;
+
+typedef struct {
+    size_t mask;
+    commpath_counter_t *slots[];
+} commpath_counter_table_t;
+
+typedef struct {
+    commpath_counter_table_t *table;
+    bool threaded;
+    bool lost; /* some traffic had no counter */
+    commpath_pool_t pool;
+    COMMPATH_LIST(commpath_counter_t *) all;
+} commpath_counters_t;
+
+extern __attribute__((visibility("hidden"))) commpath_counters_t commpath_counters;
+
+/* False if memory ran out, and then nothing else may be called but commpath_counters_free. */
+bool commpath_counters_start(void);
+void commpath_counters_free(void);
+
+/* Finds or makes the counter. NULL, with `lost` set, if memory ran out. */
+commpath_counter_t *commpath_counter_add(void *owner, void *handle, opal_process_name_t peer,
+                                         const void *hooks);
+
+/* Keeps its counts, but lets the handle's address be used again. */
+void commpath_counter_retire(commpath_counter_t *counter);
+
+/* Once nothing counts any more: orders `all` by peer. */
+void commpath_counters_sort(void);
+
+static inline size_t commpath_counter_hash(const void *handle)
+{
+    return (size_t) ((uintptr_t) handle * UINT64_C(0x9e3779b97f4a7c15) >> 32);
+}
+
+static inline commpath_counter_t *commpath_counter_find(const void *owner, const void *handle)
+{
+    commpath_counter_table_t *table = __atomic_load_n(&commpath_counters.table, __ATOMIC_ACQUIRE);
+
+    for (size_t at = commpath_counter_hash(handle);; at++) {
+        commpath_counter_t *counter = __atomic_load_n(&table->slots[at & table->mask],
+                                                      __ATOMIC_ACQUIRE);
+        if (NULL == counter
+            || (__atomic_load_n(&counter->handle, __ATOMIC_RELAXED) == handle
+                && counter->owner == owner)) {
+            return counter;
+        }
+    }
+}
+
+static inline void commpath_count(commpath_count_t *count, int64_t bytes, int64_t messages)
+{
+    if (OPAL_UNLIKELY(commpath_counters.threaded)) {
+        __atomic_fetch_add(&count->bytes, bytes, __ATOMIC_RELAXED);
+        __atomic_fetch_add(&count->messages, messages, __ATOMIC_RELAXED);
+    } else {
+        count->bytes += bytes;
+        count->messages += messages;
+    }
+}
+
+#endif

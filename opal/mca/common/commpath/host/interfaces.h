@@ -1,0 +1,11 @@
+/* This host's network interfaces and their addresses. */
+#ifndef COMMPATH_INTERFACES_H
+#define COMMPATH_INTERFACES_H
+
+#include "opal/mca/common/commpath/model/report.h"
+
+/* Adds every interface that has an address a job could use, sorted by name. */
+void commpath_interfaces_read(commpath_pool_t *pool, const char *sysfs, commpath_kind_t *kind,
+                              commpath_host_t *host);
+
+#endif

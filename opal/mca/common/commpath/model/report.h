@@ -1,0 +1,262 @@
+/*
+ * The model: everything that is known about one job's paths. docs/report-format.md explains each
+ * field. A number that is unknown or does not apply is -1, and such a string is NULL.
+ */
+#ifndef COMMPATH_REPORT_H
+#define COMMPATH_REPORT_H
+
+#include "opal/mca/common/commpath/base/error.h"
+#include "opal/mca/common/commpath/base/set.h"
+
+#define COMMPATH_FORMAT_NAME "commpath-report"
+#define COMMPATH_FORMAT_VERSION 1
+#define COMMPATH_MAX_RANKS (1 << 22)
+#define COMMPATH_WHOLE 1000000 /* weights are in millionths */
+
+/* In rising order of what is known. */
+enum {
+    COMMPATH_UNKNOWN,
+    COMMPATH_UNREACHABLE,
+    COMMPATH_PLANNED,
+    COMMPATH_CONNECTED,
+    COMMPATH_USED
+};
+
+enum { COMMPATH_SELF, COMMPATH_SAME_HOST, COMMPATH_REMOTE, COMMPATH_SCOPES };
+enum { COMMPATH_AT_INIT, COMMPATH_AT_FINALIZE };
+enum { COMMPATH_MPIRUN, COMMPATH_SRUN, COMMPATH_OTHER_LAUNCHER, COMMPATH_SINGLETON };
+
+enum {
+    COMMPATH_FROM_FILE,
+    COMMPATH_FROM_ENVIRONMENT,
+    COMMPATH_FROM_COMMAND_LINE,
+    COMMPATH_FROM_EITHER /* the command line or the environment: mpirun was out of sight */
+};
+
+/* Why a component is not in use. */
+enum { COMMPATH_EXCLUDED, COMMPATH_NOT_LISTED, COMMPATH_DECLINED, COMMPATH_OUTRANKED };
+
+typedef struct {
+    const char *id;
+    const char *time;
+    int phase;
+    int launcher;
+    int size;
+    int spawned;
+    int per_host; /* flows are totals between hosts, under any one pair of their ranks */
+    int pair_limit;
+    commpath_set_t missing;
+    commpath_strings_t missing_hosts;
+    commpath_set_t uncounted;
+} commpath_job_t;
+
+typedef struct {
+    const char *name;
+    const char *value;
+    int source;
+    const char *file;
+} commpath_setting_t;
+
+/* A transport that a rank opened on one device. */
+typedef struct {
+    const char *transport;
+    const char *device;
+    int link;
+    int exclusivity;
+    int latency;
+    int bandwidth;
+    int64_t eager_limit;
+    int64_t max_send_size;
+    int send;
+} commpath_module_t;
+
+typedef struct {
+    const char *framework;
+    const char *name;
+    int reason;
+    const char *detail;
+} commpath_loser_t;
+
+/* What alike ranks have in common. */
+typedef struct {
+    const char *version;
+    const char *pml;
+    const char *mtl;
+    const char *single_copy;
+    COMMPATH_LIST(commpath_module_t) modules;
+    COMMPATH_LIST(commpath_loser_t) losers;
+    COMMPATH_LIST(commpath_setting_t) settings;
+} commpath_profile_t;
+
+/* A network interface or an RDMA port. */
+typedef struct {
+    const char *name;
+    const char *type;
+    const char *state;
+    int mtu;
+    int speed;
+    commpath_strings_t networks;
+} commpath_device_t;
+
+/* What alike hosts have in common. */
+typedef struct {
+    COMMPATH_LIST(commpath_device_t) devices;
+    const char *routes;
+} commpath_kind_t;
+
+typedef struct {
+    const char *device;
+    const char *address;
+    int prefix;
+} commpath_address_t;
+
+/* One of a daemon's sockets. A listener has no remote address. */
+typedef struct {
+    const char *local_address;
+    int local_port;
+    const char *remote_address;
+    int remote_port;
+    const char *egress;
+    int64_t bytes;
+} commpath_socket_t;
+
+typedef struct {
+    const char *name;
+    int pid;
+    COMMPATH_LIST(commpath_socket_t) sockets;
+} commpath_daemon_t;
+
+typedef struct {
+    const char *name;
+    int kind;
+    COMMPATH_LIST(commpath_address_t) addresses;
+    commpath_daemon_t daemon;
+} commpath_host_t;
+
+/* The ranks of one host that share a profile. The lists run parallel to `ranks`. */
+typedef struct {
+    int host;
+    int profile;
+    commpath_set_t ranks;
+    commpath_ints_t pids;
+    commpath_ints_t ports;
+    commpath_ints_t ports6;
+    commpath_strings_t cpus;
+} commpath_group_t;
+
+/*
+ * One end of a lane: the host's `slot`th address on `device`, which lets alike hosts share the
+ * lane. `address` is spelled out only if the host does not list it.
+ */
+typedef struct {
+    const char *device;
+    int slot;
+    const char *address;
+} commpath_end_t;
+
+/* One way to reach a peer. Without a transport it stands for "none" or "not known". */
+typedef struct {
+    commpath_module_t module;
+    commpath_end_t local;
+    commpath_end_t remote;
+    const char *egress;
+    int weight;
+    int rdma_weight;
+    int eager;
+    int rdma;
+    const char *single_copy;
+    const char *note;
+} commpath_lane_t;
+
+/* Open MPI's choice for every pair in `scope` from one set of groups to another. */
+typedef struct {
+    commpath_set_t from;
+    commpath_set_t to;
+    int scope;
+    int state;
+    commpath_ints_t lanes;
+} commpath_plan_t;
+
+typedef COMMPATH_LIST(commpath_plan_t) commpath_plans_t;
+
+/* What one rank sent to another on one lane. A pair's flows replace its plan. */
+typedef struct {
+    int from;
+    int to;
+    int lane;
+    int state;
+    int local_port;
+    int remote_port;
+    int64_t bytes;
+    int64_t messages;
+} commpath_flow_t;
+
+typedef COMMPATH_LIST(commpath_flow_t) commpath_flows_t;
+typedef COMMPATH_LIST(commpath_lane_t) commpath_lanes_t;
+
+typedef struct {
+    commpath_job_t job;
+    COMMPATH_LIST(commpath_profile_t) profiles;
+    COMMPATH_LIST(commpath_kind_t) kinds;
+    COMMPATH_LIST(commpath_host_t) hosts;
+    COMMPATH_LIST(commpath_group_t) groups;
+    commpath_lanes_t lanes;
+    commpath_plans_t plans;
+    commpath_flows_t flows;
+
+    /* Derived by commpath_report_link, and not saved. */
+    int *group_of_rank;
+    commpath_set_t *ranks_of_host;
+} commpath_report_t;
+
+/* Records with everything unknown. */
+extern const commpath_module_t commpath_blank_module;
+extern const commpath_lane_t commpath_blank_lane;
+
+/*
+ * Checks that every reference in the report leads somewhere, and prepares the look-ups below.
+ * Nothing may read a report before this has accepted it.
+ */
+bool commpath_report_link(commpath_pool_t *pool, commpath_report_t *report,
+                          commpath_error_t *error);
+
+/* These give -1 or NULL for a rank that did not report. */
+int commpath_group_of(const commpath_report_t *report, int rank);
+int commpath_host_of(const commpath_report_t *report, int rank);
+const commpath_profile_t *commpath_profile_of(const commpath_report_t *report, int rank);
+
+int commpath_scope_of(const commpath_report_t *report, int from, int to);
+
+/* The hosts or ranks of a set of groups. */
+commpath_set_t commpath_hosts_in(commpath_pool_t *pool, const commpath_report_t *report,
+                                 commpath_set_t groups);
+commpath_set_t commpath_ranks_in(commpath_pool_t *pool, const commpath_report_t *report,
+                                 commpath_set_t groups);
+
+/* "node[1-4]" for a set of hosts. */
+const char *commpath_host_names(commpath_pool_t *pool, const commpath_report_t *report,
+                                commpath_set_t hosts);
+
+/* These give NULL where there is none. `host` may be -1. */
+const commpath_device_t *commpath_device_find(const commpath_report_t *report, int host,
+                                              const char *name);
+const commpath_address_t *commpath_end_find(const commpath_report_t *report, int host,
+                                            const commpath_end_t *end);
+const char *commpath_end_address(const commpath_report_t *report, int host,
+                                 const commpath_end_t *end);
+const commpath_setting_t *commpath_setting_find(const commpath_profile_t *profile,
+                                                const char *name);
+
+/* The end that stands for `address` on that host. */
+commpath_end_t commpath_end_for(const commpath_report_t *report, int host, const char *address);
+
+/* Whether the transport never leaves the host. */
+bool commpath_is_on_host_only(const char *transport);
+
+/* The interface or port that a lane's data really leaves by. */
+static inline const char *commpath_lane_exit(const commpath_lane_t *lane)
+{
+    return commpath_or(lane->egress, lane->module.device);
+}
+
+#endif

@@ -1,0 +1,113 @@
+#include "opal/mca/common/commpath/render/text/text.h"
+
+#include "opal/mca/common/commpath/model/words.h"
+#include "opal/mca/common/commpath/render/path_list.h"
+#include "opal/mca/common/commpath/render/text/page.h"
+
+const char *const commpath_detail_names[] = {"summary", "ranks", "peers", NULL};
+
+static void print_title(commpath_page_t *page)
+{
+    static const char *const launchers[] = {"mpirun", "srun", "another launcher", "no launcher"};
+    commpath_pool_t *pool = page->pool;
+    const commpath_report_t *report = page->report;
+    commpath_strings_t versions = {0};
+    commpath_strings_t stacks = {0};
+
+    COMMPATH_EACH (profile, report->profiles) {
+        commpath_strings_add_once(pool, &versions, profile->version);
+        commpath_strings_add_once(pool, &stacks,
+                                  commpath_phrase(pool, "pml %s%s%s",
+                                                  commpath_or(profile->pml, "?"),
+                                                  NULL == profile->mtl ? "" : " over mtl ",
+                                                  commpath_or(profile->mtl, "")));
+    }
+    commpath_page_say(
+        page, "commpath: %s on %s at %s (Open MPI %s, %s, %s)",
+        commpath_count_of(pool, report->job.size,
+                          report->job.spawned > 0 ? "spawned rank" : "rank"),
+        commpath_count_of(pool, report->hosts.count + report->job.missing_hosts.count, "host"),
+        COMMPATH_AT_INIT == report->job.phase ? "MPI_Init" : "MPI_Finalize",
+        commpath_join(pool, versions, " and "), commpath_join(pool, stacks, " and "),
+        launchers[report->job.launcher]);
+}
+
+static void print_gaps(commpath_page_t *page)
+{
+    commpath_pool_t *pool = page->pool;
+    const commpath_job_t *job = &page->report->job;
+    const char *hosts = commpath_shorten(pool, commpath_hostlist_format(pool, job->missing_hosts));
+
+    if (job->missing.count > 0) {
+        commpath_page_say(
+            page,
+            "Missing: %s%s did not report, as commpath is off, not installed or too slow "
+            "there. Check with: ompi_info | grep commpath",
+            commpath_rank_words(pool, job->missing),
+            '\0' == *hosts ? "" : commpath_phrase(pool, " (all on %s)", hosts));
+    }
+    if (job->uncounted.count > 0) {
+        commpath_page_say(page, "Not counted: some or all of what %s sent.",
+                          commpath_rank_words(pool, job->uncounted));
+    }
+    if (job->per_host > 0 && COMMPATH_AT_FINALIZE == job->phase) {
+        commpath_page_say(
+            page,
+            "Bytes are kept per pair of hosts, not of ranks: the job has more than %s "
+            "(hook_commpath_pair_limit).",
+            commpath_count_of(pool, job->pair_limit, "rank"));
+    }
+}
+
+static void print_list(commpath_page_t *page, const char *columns, bool only_oob)
+{
+    commpath_listing_t listing = {.only_oob = only_oob};
+    commpath_error_t error;
+
+    if (commpath_columns_parse(page->pool, columns, &listing.columns, &error)) {
+        fputc('\n', page->out);
+        commpath_print_paths(page->out, page->pool, page->report, &listing);
+    }
+}
+
+static bool has_daemon_links(const commpath_report_t *report)
+{
+    COMMPATH_EACH (host, report->hosts) {
+        COMMPATH_EACH (socket, host->daemon.sockets) {
+            if (NULL != socket->remote_address) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+bool commpath_print_report(FILE *out, const commpath_report_t *report, int detail)
+{
+    commpath_pool_t pool = {0};
+    commpath_page_t page = {.out = out, .pool = &pool, .report = report};
+
+    page.sections = commpath_summarise(&pool, report);
+    if (!pool.failed) {
+        print_title(&page);
+        print_gaps(&page);
+        commpath_page_hosts(&page);
+        commpath_page_paths(&page);
+        commpath_page_matrix(&page);
+        commpath_page_unused(&page);
+    }
+    if (!pool.failed && COMMPATH_SUMMARY != detail) {
+        commpath_page_ranks(&page);
+    }
+    if (!pool.failed && COMMPATH_PEERS == detail) {
+        print_list(&page, COMMPATH_DEFAULT_COLUMNS, false);
+    } else if (!pool.failed && COMMPATH_RANKS == detail && has_daemon_links(report)) {
+        print_list(&page,
+                   "plane,from_host,to_host,egress,local_address,local_port,remote_address,"
+                   "remote_port",
+                   true);
+    }
+    bool whole = !pool.failed;
+    commpath_pool_free(&pool);
+    return whole;
+}
