@@ -3,7 +3,7 @@ AC_INIT([commpath], [0.1.0])
 AC_CONFIG_SRCDIR([ompi/mca/hook/commpath/hook_commpath_component.c])
 AC_CONFIG_AUX_DIR([config/aux])
 AC_CONFIG_MACRO_DIRS([config/aux config])
-AM_INIT_AUTOMAKE([foreign subdir-objects no-define tar-ustar -Wall])
+AM_INIT_AUTOMAKE([foreign subdir-objects no-define tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
@@ -33,6 +33,7 @@ AC_CONFIG_FILES([Makefile
                  test/Makefile])
 AC_OUTPUT
 
-AC_MSG_NOTICE([commpath for Open MPI $OMPI_VERSION will be installed in $componentdir])
+eval "eval shown_dir=\"$componentdir\""
+AC_MSG_NOTICE([commpath for Open MPI $OMPI_VERSION will be installed in $shown_dir])
 AS_IF([test "$commpath_needs_env" = yes],
       [AC_MSG_NOTICE([after make install, run: eval "\$($prefix/bin/commpath env)"])])

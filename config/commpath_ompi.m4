@@ -90,7 +90,12 @@ AC_DEFUN([COMMPATH_CHOOSE_COMPONENT_DIR], [
         PMIX_COMPONENT_PATH=$pmix_libdir/pmix])
     AC_SUBST([PMIX_COMPONENT_PATH])
 
-    AS_IF([test "$prefix" = NONE], [componentdir=$ompi_pkglibdir],
-          [componentdir='${libdir}/commpath' commpath_needs_env=yes])
+    PMIX_PARAMS_FILE=
+    AS_IF([test "$prefix" = NONE], [
+        componentdir=$ompi_pkglibdir
+        AS_IF([test -n "$PMIX_COMPONENT_PATH"],
+              [PMIX_PARAMS_FILE=`dirname "$pmix_libdir"`/share/pmix-mca-params.conf])],
+        [componentdir='${libdir}/commpath' commpath_needs_env=yes])
+    AC_SUBST([PMIX_PARAMS_FILE])
     AC_SUBST([componentdir])
 ])

@@ -29,6 +29,9 @@ add_host() {
     for host in "$@"; do
         ip netns add "$host"
         ip -n "$host" link set lo up
+        # veth reorders packets between cores, and the needless resends would swell its counters.
+        ip netns exec "$host" sh -c 'cd /proc/sys/net/ipv4
+            echo 0 >tcp_early_retrans; echo 0 >tcp_sack; echo 300 >tcp_reordering'
         mkdir -p "$CLUSTER_DIR/host.$host"
         CLUSTER_HOSTS+=("$host")
     done
@@ -61,6 +64,18 @@ make_cluster() {
             add_nic "$host" "eth$network" "$network" "10.$((network + 1)).0.${#CLUSTER_HOSTS[@]}/24"
         done
     done
+}
+
+# Hosts a and b in different subnets, with this namespace as the router between them.
+routed_cluster() {
+    add_host a b
+    add_nic a eth0 0 10.1.0.1/24
+    add_nic b eth0 1 10.2.0.1/24
+    ip address add 10.1.0.254/24 dev sw0
+    ip address add 10.2.0.254/24 dev sw1
+    ip -n a route add default via 10.1.0.254
+    ip -n b route add default via 10.2.0.254
+    echo 1 >/proc/sys/net/ipv4/ip_forward
 }
 
 # on HOST COMMAND...

@@ -1,24 +1,29 @@
-AM_CPPFLAGS = $(COMMPATH_CPPFLAGS) $(JANSSON_CFLAGS) \
-    -DCOMMPATH_VERSION='"$(PACKAGE_VERSION)"' \
-    -DCOMMPATH_OMPI_VERSION='"$(OMPI_VERSION)"' \
-    -DCOMMPATH_BIN_DIR='"$(bindir)"' \
-    -DCOMMPATH_COMPONENT_DIR='"$(componentdir)"' \
-    -DCOMMPATH_OMPI_COMPONENT_PATH='"$(OMPI_COMPONENT_PATH)"' \
-    -DCOMMPATH_PMIX_COMPONENT_PATH='"$(PMIX_COMPONENT_PATH)"'
+AM_CPPFLAGS = $(COMMPATH_CPPFLAGS) $(JANSSON_CFLAGS) -I$(top_builddir)
 AM_CFLAGS = $(COMMPATH_CFLAGS)
 
 sources = \
     command.h \
     env.c \
-    load.c load.h \
-    main.c \
+    load.c \
+    load.h \
     paths.c \
-    ranks.c ranks.h \
+    ranks.c \
+    ranks.h \
     show.c
 
-bin_PROGRAMS = commpath
-commpath_SOURCES = $(sources)
-commpath_LDADD = $(top_builddir)/opal/mca/common/commpath/libcommpath.la $(JANSSON_LIBS)
+# A library, so that the unit tests can link it too.
+noinst_LTLIBRARIES = libcommand.la
+libcommand_la_SOURCES = $(sources)
+libcommand_la_LIBADD = $(top_builddir)/opal/mca/common/commpath/libcommpath.la $(JANSSON_LIBS)
 
-# The folders above are compiled in, so a new --prefix must rebuild these.
-env.$(OBJEXT) main.$(OBJEXT): Makefile
+bin_PROGRAMS = commpath
+commpath_SOURCES = main.c
+commpath_LDADD = libcommand.la
+
+BUILT_SOURCES = installed.h
+CLEANFILES = installed.h
+installed.h: Makefile
+	$(AM_V_GEN)printf '#define COMMPATH_%s "%s"\n' >$@ \
+	    VERSION '$(PACKAGE_VERSION)' OMPI_VERSION '$(OMPI_VERSION)' BIN_DIR '$(bindir)' \
+	    COMPONENT_DIR '$(componentdir)' OMPI_COMPONENT_PATH '$(OMPI_COMPONENT_PATH)' \
+	    PMIX_COMPONENT_PATH '$(PMIX_COMPONENT_PATH)'

@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "ompi/tools/commpath/command.h"
+#include "ompi/tools/commpath/installed.h"
 #include "opal/mca/common/commpath/base/quote.h"
 
 #define OMPI_PATH "OMPI_MCA_mca_base_component_path"

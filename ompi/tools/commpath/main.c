@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "ompi/tools/commpath/command.h"
+#include "ompi/tools/commpath/installed.h"
 #include "opal/mca/common/commpath/render/print.h"
 
 static const commpath_command_t *const commands[] = {
@@ -46,6 +47,7 @@ static int run(const commpath_command_t *command, int argc, char **argv)
 {
     static const struct option none[] = {{0}};
     const struct option *options = NULL == command->options ? none : command->options;
+    const char *letters = commpath_or(command->letters, "");
     commpath_pool_t pool = {0};
 
     for (int i = 1; i < argc && !commpath_same(argv[i], "--"); i++) {
@@ -54,9 +56,7 @@ static int run(const commpath_command_t *command, int argc, char **argv)
         }
     }
     argv[0] = "commpath"; /* getopt starts its messages with this */
-    for (int letter;
-         - 1
-         != (letter = getopt_long(argc, argv, commpath_or(command->letters, ""), options, NULL));) {
+    for (int letter; (letter = getopt_long(argc, argv, letters, options, NULL)) >= 0;) {
         if ('?' == letter) {
             return misuse(command);
         }

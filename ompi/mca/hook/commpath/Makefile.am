@@ -2,33 +2,49 @@ AM_CPPFLAGS = $(COMMPATH_CPPFLAGS) $(OMPI_CPPFLAGS)
 AM_CFLAGS = $(COMMPATH_CFLAGS)
 
 sources = \
-    compat/guard.c compat/guard.h \
+    compat/guard.c \
+    compat/guard.h \
+    compat/pending.c \
+    compat/pending.h \
     compat/runtime.h \
     compat/runtime_v4.c \
     compat/runtime_v5.c \
-    compat/stock_table.c compat/stock_table.h \
+    compat/stock_table.c \
+    compat/stock_table.h \
     compat/tcp_layout.h \
-    describe/describe.c describe/describe.h \
+    describe/describe.c \
+    describe/describe.h \
     describe/losers.c \
     describe/settings.c \
-    describe/variables.c describe/variables.h \
+    describe/sources.c \
+    describe/variables.c \
+    describe/variables.h \
     gather/at_finalize.c \
     gather/at_init.c \
-    gather/census.c gather/census.h \
-    gather/mail.c gather/mail.h \
-    gather/tree.c gather/tree.h \
+    gather/census.c \
+    gather/census.h \
+    gather/mail.c \
+    gather/mail.h \
+    gather/tree.c \
+    gather/tree.h \
     hook_commpath_component.c \
-    job.c job.h \
-    options.c options.h \
-    output.c output.h \
+    job.c \
+    job.h \
+    options.c \
+    options.h \
+    output.c \
+    output.h \
     session.h \
-    stacks/btl/btl.c stacks/btl/btl.h \
+    stacks/btl/btl.c \
+    stacks/btl/btl.h \
     stacks/btl/hooks.c \
     stacks/btl/shared_memory.c \
     stacks/btl/tcp.c \
-    stacks/counters.c stacks/counters.h \
+    stacks/counters.c \
+    stacks/counters.h \
     stacks/ob1.c \
-    stacks/stack.c stacks/stack.h
+    stacks/stack.c \
+    stacks/stack.h
 
 component_LTLIBRARIES = mca_hook_commpath.la
 mca_hook_commpath_la_SOURCES = $(sources)
@@ -38,9 +54,13 @@ mca_hook_commpath_la_SOURCES = $(sources)
 mca_hook_commpath_la_LIBADD = $(top_builddir)/opal/mca/common/commpath/libcommpath.la $(OMPI_LIBS)
 mca_hook_commpath_la_LDFLAGS = -module -avoid-version -Wl,-z,lazy
 
+expose = $(top_srcdir)/contrib/expose-components
+
 # Open MPI opens every file in the folder that is named like a component.
 install-data-hook:
 	rm -f '$(DESTDIR)$(componentdir)/mca_hook_commpath.la'
+	$(expose) on '$(DESTDIR)$(PMIX_PARAMS_FILE)' '$(PMIX_COMPONENT_PATH)'
 
 uninstall-hook:
 	rm -f '$(DESTDIR)$(componentdir)/mca_hook_commpath.so'
+	$(expose) off '$(DESTDIR)$(PMIX_PARAMS_FILE)' '$(PMIX_COMPONENT_PATH)'

@@ -74,9 +74,7 @@ static int component_open(void)
 
 static int component_close(void)
 {
-    if (NULL != session.stack) {
-        commpath_stock_table_release(false);
-    }
+    commpath_stock_table_release(false);
     free(session.output.earlier_text);
     commpath_pool_free(&session.report_pool);
     commpath_pool_free(&session.pool);
@@ -90,6 +88,7 @@ static void finish(void)
         session.reports_at_finalize = false;
         commpath_gather_at_finalize(&session);
     }
+    commpath_pause(session.tree.stay_until - commpath_now());
 }
 
 static int on_attribute_deleted(MPI_Comm comm, int key, void *value, void *state)
@@ -147,7 +146,7 @@ static void at_init_end(int argc, char **argv, int requested, int *provided)
 
 static void at_finalize_start(void)
 {
-    if (!finishes_with_comm_self) {
+    if (!finishes_with_comm_self && NULL != session.stack) {
         finish();
     }
 }

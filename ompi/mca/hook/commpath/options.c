@@ -5,13 +5,16 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "ompi/mca/hook/commpath/describe/variables.h"
 #include "opal/mca/base/mca_base_var.h"
+#include "opal/mca/base/mca_base_vari.h"
 #include "opal/mca/common/commpath/model/field.h"
 #include "opal/mca/common/commpath/model/words.h"
 #include "opal/mca/common/commpath/render/save.h"
 #include "opal/mca/common/commpath/render/text/text.h"
 
 #define STOCK_NAME "ompi_display_comm"
+#define STOCK_VARIABLE "hook_comm_method_display"
 #define TEXT(number) #number
 #define TEXT_OF(macro) TEXT(macro)
 #define DEFAULT_PAIR_LIMIT 1024
@@ -47,7 +50,6 @@ static const struct {
 };
 
 static char *values[PARAMETERS];
-static char *stock_stand_in;
 
 void commpath_options_register(const mca_base_component_t *component)
 {
@@ -96,26 +98,34 @@ static void read_phases(commpath_pool_t *pool, commpath_options_t *options, cons
     }
 }
 
-/* From 5.0 the variable is the stock table's, and holds bits; before that nobody has it. */
-static const char *stock_value(commpath_pool_t *pool)
+/*
+ * From 5.0 the variable is the stock table's. That takes no spaces, and itself complains of a word
+ * that it does not know, so we read the text as it was given and keep our mistakes to ourselves.
+ */
+static void read_stock_variable(commpath_pool_t *pool, commpath_options_t *options,
+                                const mca_base_var_t *variable)
 {
-    const unsigned *bits = NULL;
-    int index;
+    const mca_base_var_file_value_t *line = variable->mbv_file_value;
+    const char *given = commpath_or(getenv("OMPI_MCA_" STOCK_NAME),
+                                    getenv("OMPI_MCA_" STOCK_VARIABLE));
 
-    if (OPAL_SUCCESS == mca_base_var_find_by_name("hook_comm_method_display", &index)
-        && OPAL_SUCCESS == mca_base_var_get_value(index, &bits, NULL, NULL) && NULL != bits) {
-        return commpath_format(pool, "%u", *bits & 3);
-    }
-    stock_stand_in = NULL;
-    mca_base_var_register("ompi", "ompi", NULL, "display_comm", "See hook_commpath_display.",
-                          MCA_BASE_VAR_TYPE_STRING, NULL, 0, MCA_BASE_VAR_FLAG_INTERNAL,
-                          OPAL_INFO_LVL_1, MCA_BASE_VAR_SCOPE_READONLY, &stock_stand_in);
-    const char *value = commpath_strdup(pool, stock_stand_in);
+    read_phases(pool, options, STOCK_NAME, NULL == line ? given : line->mbvfv_value);
+    options->mistakes.count = 0;
+}
+
+/* Before 5.0 nobody has the variable. */
+static void read_stand_in(commpath_pool_t *pool, commpath_options_t *options)
+{
+    static char *value;
+
+    value = NULL;
+    int index = mca_base_var_register("ompi", "ompi", NULL, "display_comm",
+                                      "See hook_commpath_display.", MCA_BASE_VAR_TYPE_STRING, NULL,
+                                      0, MCA_BASE_VAR_FLAG_INTERNAL, OPAL_INFO_LVL_1,
+                                      MCA_BASE_VAR_SCOPE_READONLY, &value);
+    read_phases(pool, options, STOCK_NAME, value);
     /* Its storage goes when this library is unloaded, which is before Open MPI clears up. */
-    if (OPAL_SUCCESS == mca_base_var_find_by_name(STOCK_NAME, &index)) {
-        mca_base_var_deregister(index);
-    }
-    return value;
+    mca_base_var_deregister(index);
 }
 
 static const char *read_file_name(commpath_pool_t *pool, commpath_options_t *options, int parameter)
@@ -156,9 +166,14 @@ static int read_number(commpath_pool_t *pool, commpath_options_t *options, int p
 commpath_options_t commpath_options_read(commpath_pool_t *pool)
 {
     commpath_options_t options = {0};
+    const mca_base_var_t *stock = commpath_variable_find(STOCK_VARIABLE);
     const char *detail = commpath_or(value_of(pool, DETAIL), "summary");
 
-    read_phases(pool, &options, STOCK_NAME, stock_value(pool));
+    if (NULL == stock) {
+        read_stand_in(pool, &options);
+    } else {
+        read_stock_variable(pool, &options, stock);
+    }
     read_phases(pool, &options, parameters[DISPLAY].name, values[DISPLAY]);
     read_output(pool, &options);
     options.json = read_file_name(pool, &options, JSON);

@@ -11,10 +11,7 @@
 #include "opal/mca/btl/base/base.h"
 #include "opal/mca/common/commpath/base/text.h"
 
-#define CLASS(type)                                 \
-    {                                               \
-#        type, #        type "_class", sizeof(type) \
-    }
+#define CLASS(type) #type, #type "_class", sizeof(type)
 
 const char *commpath_running_version(void)
 {
@@ -45,14 +42,14 @@ static bool check_layout(commpath_error_t *error)
         const char *symbol;
         size_t size;
     } classes[] = {
-        CLASS(opal_object_t),
-        CLASS(opal_list_item_t),
-        CLASS(opal_mutex_t),
-        CLASS(opal_proc_t),
-        CLASS(ompi_proc_t),
-        CLASS(mca_base_var_t),
-        CLASS(mca_bml_base_endpoint_t),
-        CLASS(mca_btl_base_descriptor_t),
+        {CLASS(opal_object_t)},
+        {CLASS(opal_list_item_t)},
+        {CLASS(opal_mutex_t)},
+        {CLASS(opal_proc_t)},
+        {CLASS(ompi_proc_t)},
+        {CLASS(mca_base_var_t)},
+        {CLASS(mca_bml_base_endpoint_t)},
+        {CLASS(mca_btl_base_descriptor_t)},
     };
 
     for (int i = 0; i < COMMPATH_COUNT(classes); i++) {

@@ -11,15 +11,17 @@
 #include "opal/util/proc.h"
 
 typedef enum {
-    COMMPATH_KNOWN_ALREADY, /* what came with the job's start; never asks */
-    COMMPATH_LOCAL_NOW,     /* of a rank on this host */
-    COMMPATH_LOCAL_SOON,    /* the same, blocking for up to a second */
-    COMMPATH_REMOTE_NOW     /* of a rank on another host: one round trip between the daemons */
+    COMMPATH_KNOWN_ALREADY,  /* what came with the job's start; never asks */
+    COMMPATH_LOCAL_NOW,      /* of a rank on this host */
+    COMMPATH_LOCAL_SOON,     /* the same, blocking for up to a second */
+    COMMPATH_REMOTE_NOW,     /* of a rank on another host: one round trip between the daemons */
+    COMMPATH_REMOTE_IF_THERE /* the same, where that host's daemon may have exited */
 } commpath_asking_t;
 
 /* A byte object or string, or a number. */
 typedef struct {
     bool found;
+    bool owner_gone; /* its host no longer answers */
     commpath_buffer_t bytes;
     int64_t number;
 } commpath_value_t;

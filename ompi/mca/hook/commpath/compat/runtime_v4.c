@@ -3,6 +3,7 @@
 
 #if OMPI_MAJOR_VERSION < 5
 
+#    include "ompi/mca/hook/commpath/compat/pending.h"
 #    include "ompi/mca/hook/commpath/describe/variables.h"
 #    include "opal/mca/pmix/pmix.h"
 
@@ -10,16 +11,17 @@
 #    pragma weak opal_pmix
 #    pragma weak opal_value_t_class
 
-static void add_directive(opal_list_t *list, opal_value_t *directive, const char *key, bool is_flag)
+/* A flag, unless `seconds` is given. */
+static void add_directive(opal_list_t *list, opal_value_t *directive, const char *key, int seconds)
 {
     OBJ_CONSTRUCT(directive, opal_value_t);
     directive->key = (char *) key;
-    if (is_flag) {
+    if (0 == seconds) {
         directive->type = OPAL_BOOL;
         directive->data.flag = true;
     } else {
         directive->type = OPAL_INT;
-        directive->data.integer = 1;
+        directive->data.integer = seconds;
     }
     opal_list_append(list, &directive->super);
 }
@@ -39,6 +41,30 @@ static commpath_value_t convert(commpath_pool_t *pool, const opal_value_t *found
     return value;
 }
 
+static void on_answer(int status, opal_value_t *found, void *context)
+{
+    commpath_pending_t *pending = context;
+
+    if (OPAL_SUCCESS == status && NULL != found) {
+        pending->value = convert(&pending->pool, found);
+    }
+    commpath_pending_finish(pending);
+}
+
+static commpath_value_t get_if_there(commpath_pool_t *pool, opal_process_name_t owner,
+                                     const char *key)
+{
+    commpath_pending_t *pending = commpath_pending_new();
+
+    if (NULL == pending) {
+        return (commpath_value_t){.number = -1};
+    }
+    if (OPAL_SUCCESS != opal_pmix.get_nb(&owner, key, NULL, on_answer, pending)) {
+        commpath_pending_finish(pending);
+    }
+    return commpath_pending_wait(pool, pending);
+}
+
 commpath_value_t commpath_runtime_get(commpath_pool_t *pool, opal_process_name_t owner,
                                       const char *key, commpath_asking_t asking)
 {
@@ -47,19 +73,20 @@ commpath_value_t commpath_runtime_get(commpath_pool_t *pool, opal_process_name_t
     opal_value_t directive;
     opal_list_t directives;
 
+    if (COMMPATH_REMOTE_IF_THERE == asking) {
+        return get_if_there(pool, owner, key);
+    }
     OBJ_CONSTRUCT(&directives, opal_list_t);
     if (COMMPATH_KNOWN_ALREADY == asking || COMMPATH_LOCAL_NOW == asking) {
         add_directive(&directives, &directive,
-                      COMMPATH_LOCAL_NOW == asking ? OPAL_PMIX_IMMEDIATE : OPAL_PMIX_OPTIONAL,
-                      true);
-    } else {
-        add_directive(&directives, &directive, OPAL_PMIX_TIMEOUT, false);
+                      COMMPATH_LOCAL_NOW == asking ? OPAL_PMIX_IMMEDIATE : OPAL_PMIX_OPTIONAL, 0);
+    } else if (COMMPATH_LOCAL_SOON == asking) {
+        /* ORTE answers for a remote rank at once, and prints a banner if a timeout fires. */
+        add_directive(&directives, &directive, OPAL_PMIX_TIMEOUT, 1);
     }
-    if (COMMPATH_REMOTE_NOW == asking) {
-        /* ORTE answers at once, and prints a banner if a timeout ever fires. */
-        opal_list_remove_first(&directives);
-    }
-    if (OPAL_SUCCESS == opal_pmix.get(&owner, key, &directives, &found) && NULL != found) {
+    int status = opal_pmix.get(&owner, key, &directives, &found);
+
+    if (OPAL_SUCCESS == status && NULL != found) {
         value = convert(pool, found);
         OBJ_RELEASE(found);
     }

@@ -3,6 +3,7 @@
 
 #if OMPI_MAJOR_VERSION >= 5
 
+#    include "ompi/mca/hook/commpath/compat/pending.h"
 #    include "opal/mca/pmix/pmix-internal.h"
 #    include "opal/mca/smsc/base/base.h"
 
@@ -24,34 +25,79 @@ static commpath_value_t convert(commpath_pool_t *pool, const pmix_value_t *found
     return value;
 }
 
-commpath_value_t commpath_runtime_get(commpath_pool_t *pool, opal_process_name_t owner,
-                                      const char *key, commpath_asking_t asking)
+typedef struct {
+    pmix_proc_t owner;
+    pmix_key_t key;
+    pmix_info_t directive; /* it owns no memory */
+} question_t;
+
+static void word(question_t *question, opal_process_name_t owner, const char *key,
+                 commpath_asking_t asking)
 {
     /*
      * Asked plainly for a key that is not there yet, PRRTE sleeps two seconds before it looks
      * again. A refresh is answered at once, but never finds a rank on the same host.
      */
-    static const char *const flags[] = {[COMMPATH_KNOWN_ALREADY] = PMIX_OPTIONAL,
-                                        [COMMPATH_LOCAL_NOW] = PMIX_IMMEDIATE,
-                                        [COMMPATH_REMOTE_NOW] = PMIX_GET_REFRESH_CACHE};
+    const char *flag = COMMPATH_KNOWN_ALREADY == asking ? PMIX_OPTIONAL
+                       : COMMPATH_LOCAL_NOW == asking   ? PMIX_IMMEDIATE
+                                                        : PMIX_GET_REFRESH_CACHE;
+
+    OPAL_PMIX_CONVERT_NAME(&question->owner, &owner);
+    snprintf(question->key, sizeof(question->key), "%s", key);
+    if (COMMPATH_LOCAL_SOON == asking) {
+        PMIx_Info_load(&question->directive, PMIX_TIMEOUT, &(int){1}, PMIX_INT);
+    } else {
+        PMIx_Info_load(&question->directive, flag, &(bool){true}, PMIX_BOOL);
+    }
+}
+
+static void on_answer(pmix_status_t status, pmix_value_t *found, void *context)
+{
+    commpath_pending_t *pending = context;
+
+    if (PMIX_SUCCESS == status && NULL != found) {
+        pending->value = convert(&pending->pool, found);
+    }
+    commpath_pending_finish(pending);
+}
+
+static commpath_value_t get_if_there(commpath_pool_t *pool, opal_process_name_t owner,
+                                     const char *key)
+{
+    commpath_pending_t *pending = commpath_pending_new();
+
+    if (NULL == pending) {
+        return (commpath_value_t){.number = -1};
+    }
+    question_t *question = commpath_alloc(&pending->pool, 1, sizeof(*question));
+    if (NULL != question) {
+        word(question, owner, key, COMMPATH_REMOTE_IF_THERE);
+    }
+    if (NULL == question
+        || PMIX_SUCCESS
+               != PMIx_Get_nb(&question->owner, question->key, &question->directive, 1, on_answer,
+                              pending)) {
+        commpath_pending_finish(pending);
+    }
+    return commpath_pending_wait(pool, pending);
+}
+
+commpath_value_t commpath_runtime_get(commpath_pool_t *pool, opal_process_name_t owner,
+                                      const char *key, commpath_asking_t asking)
+{
     commpath_value_t value = {.number = -1};
     pmix_value_t *found = NULL;
-    pmix_info_t directive;
-    pmix_proc_t proc;
-    bool yes = true;
-    int second = 1;
+    question_t question;
 
-    OPAL_PMIX_CONVERT_NAME(&proc, &owner);
-    if (COMMPATH_LOCAL_SOON == asking) {
-        PMIX_INFO_LOAD(&directive, PMIX_TIMEOUT, &second, PMIX_INT);
-    } else {
-        PMIX_INFO_LOAD(&directive, flags[asking], &yes, PMIX_BOOL);
+    if (COMMPATH_REMOTE_IF_THERE == asking) {
+        return get_if_there(pool, owner, key);
     }
-    if (PMIX_SUCCESS == PMIx_Get(&proc, key, &directive, 1, &found) && NULL != found) {
+    word(&question, owner, key, asking);
+    if (PMIX_SUCCESS == PMIx_Get(&question.owner, key, &question.directive, 1, &found)
+        && NULL != found) {
         value = convert(pool, found);
         PMIX_VALUE_RELEASE(found);
     }
-    PMIX_INFO_DESTRUCT(&directive);
     return value;
 }
 

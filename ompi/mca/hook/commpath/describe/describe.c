@@ -148,11 +148,8 @@ bool commpath_describe_job(commpath_session_t *session, commpath_error_t *error)
         return false;
     }
     find_missing(pool, report);
-    commpath_strings_t arguments = commpath_mpirun_arguments(pool, report->hosts.items[0].daemon);
-    COMMPATH_EACH (profile, report->profiles) {
-        if (COMMPATH_MPIRUN == session->launcher) {
-            commpath_trace_settings(profile, arguments);
-        }
+    if (COMMPATH_MPIRUN == session->launcher) {
+        commpath_trace_settings(pool, report);
     }
     return !pool->failed;
 }

@@ -16,8 +16,8 @@ bool commpath_describe_job(commpath_session_t *session, commpath_error_t *error)
 /* The settings that bear on paths, as they were given. */
 void commpath_describe_settings(commpath_pool_t *pool, commpath_profile_t *profile);
 
-/* Ranks get mpirun's arguments through the environment; this tells the two apart again. */
-void commpath_trace_settings(commpath_profile_t *profile, commpath_strings_t mpirun_arguments);
+/* Says where each setting that mpirun passed on through the environment was really made. */
+void commpath_trace_settings(commpath_pool_t *pool, commpath_report_t *report);
 
 /* The components that are installed but not in use. The profile must have its modules. */
 void commpath_describe_losers(commpath_pool_t *pool, commpath_profile_t *profile);

@@ -1,15 +1,21 @@
 /* Open MPI unloads the components that lose, so they are found among those that are installed. */
 #include "ompi/mca/hook/commpath/describe/describe.h"
+#include "ompi/mca/hook/commpath/job.h"
 #include "ompi/mca/mtl/base/base.h"
 #include "ompi/mca/pml/base/base.h"
 #include "opal/mca/base/mca_base_component_repository.h"
 #include "opal/mca/btl/base/base.h"
 
-/* These wrap another PML, and never compete with it. */
-static bool is_wrapper(const char *name)
+/* Whether the component would never have served this rank, whatever the settings. */
+static bool is_no_rival(commpath_pool_t *pool, const char *name, commpath_strings_t installed)
 {
-    return commpath_same(name, "v") || commpath_same(name, "monitoring")
-           || commpath_same(name, "crcpw");
+    bool wraps_a_pml = commpath_same(name, "v") || commpath_same(name, "monitoring")
+                       || commpath_same(name, "crcpw");
+    bool is_stub = commpath_same(name, "sm") && commpath_strings_find(installed, "vader") >= 0;
+
+    return wraps_a_pml || is_stub
+           || (commpath_is_on_host_only(name) && !commpath_same(name, "self")
+               && 1 == commpath_host_ranks(pool).count);
 }
 
 static commpath_strings_t installed(commpath_pool_t *pool, mca_base_framework_t *framework)
@@ -57,7 +63,7 @@ static void add_losers(commpath_pool_t *pool, commpath_profile_t *profile,
         int reason = barred(pool, setting, *name);
         commpath_loser_t loser = {framework->framework_name, *name,
                                   reason < 0 ? COMMPATH_DECLINED : reason, NULL};
-        if (commpath_strings_find(winners, *name) < 0 && !is_wrapper(*name)
+        if (commpath_strings_find(winners, *name) < 0 && !is_no_rival(pool, *name, names)
             && (competed || COMMPATH_EXCLUDED == reason)) {
             COMMPATH_ADD(pool, profile->losers, loser);
         }

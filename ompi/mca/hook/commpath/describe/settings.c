@@ -121,35 +121,3 @@ void commpath_describe_settings(commpath_pool_t *pool, commpath_profile_t *profi
     }
     COMMPATH_SORT(profile->settings, by_name);
 }
-
-/* "--mca NAME VALUE" in any of its spellings, "-x NAME=VALUE" or "-x OMPI_MCA_NAME=VALUE". */
-static bool sets(const char *option, const char *argument, const char *name)
-{
-    if (0 == fnmatch("-*mca", option, 0)) {
-        return commpath_same(argument, name)
-               || (commpath_starts_with(name, "PRTE_MCA_")
-                   && commpath_same(argument, name + strlen("PRTE_MCA_")));
-    }
-    argument += commpath_starts_with(argument, MCA_PREFIX) ? strlen(MCA_PREFIX) : 0;
-    return commpath_same(option, "-x") && commpath_starts_with(argument, name)
-           && '=' == argument[strlen(name)];
-}
-
-void commpath_trace_settings(commpath_profile_t *profile, commpath_strings_t mpirun_arguments)
-{
-    const char **words = mpirun_arguments.items;
-
-    COMMPATH_EACH (setting, profile->settings) {
-        if (COMMPATH_FROM_ENVIRONMENT != setting->source || NULL == setting->name) {
-            continue;
-        }
-        if (0 == mpirun_arguments.count) {
-            setting->source = COMMPATH_FROM_EITHER;
-        }
-        for (int i = 1; i < mpirun_arguments.count; i++) {
-            if (sets(words[i - 1], words[i], setting->name)) {
-                setting->source = COMMPATH_FROM_COMMAND_LINE;
-            }
-        }
-    }
-}

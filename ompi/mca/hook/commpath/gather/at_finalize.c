@@ -1,6 +1,7 @@
 /*
  * Counts travel up the tree that was formed at init. There is no deadline, since a rank may be
- * hours behind the others; those who have reported wait in MPI_Finalize's own barrier.
+ * hours behind the others; mpirun's daemons keep what was posted until the job ends. Under other
+ * launchers records may go with the rank or its host, so each rank waits for a receipt.
  */
 #include "ompi/mca/hook/commpath/describe/describe.h"
 #include "ompi/mca/hook/commpath/session.h"
@@ -44,6 +45,9 @@ static void join_host(commpath_join_t *join, int leader, const commpath_traffic_
     commpath_report_t *report = &join->builder->report;
     int host = commpath_host_of(report, leader);
 
+    if (join->builder->pool->failed) {
+        return;
+    }
     if (NULL != traffic) {
         commpath_join_host(join, traffic);
     } else if (host >= 0) {
@@ -55,6 +59,7 @@ static void join_host(commpath_join_t *join, int leader, const commpath_traffic_
 static void collect(commpath_session_t *session, const commpath_traffic_t *own_host)
 {
     commpath_join_t join = {.builder = &session->builder};
+    double first_post = commpath_now();
 
     join_host(&join, session->tree.rank, own_host);
     COMMPATH_EACH (child, session->tree.children) {
@@ -63,8 +68,15 @@ static void collect(commpath_session_t *session, const commpath_traffic_t *own_h
         if (!commpath_set_has(session->tree.host_ranks, child->rank)) {
             bool received = await_traffic(&scratch, &session->tree, child, &traffic);
             join_host(&join, child->rank, received ? &traffic : NULL);
+            double posted = session->tree.start
+                            + (received ? (double) traffic.posted_at / 1000 : 0);
+            first_post = COMMPATH_MIN(first_post, posted);
         }
         commpath_pool_free(&scratch);
+    }
+    if (session->tree.daemons_leave) {
+        commpath_post(COMMPATH_RECEIPT, NULL, false);
+        commpath_tree_stay_for_leaders(&session->tree, first_post);
     }
     if (!session->report_pool.failed) {
         commpath_join_finish(&join);
@@ -74,6 +86,20 @@ static void collect(commpath_session_t *session, const commpath_traffic_t *own_h
         commpath_complain("no report: out of memory");
     } else {
         commpath_deliver(&session->output, &session->options, &session->builder.report);
+    }
+}
+
+static void await_receipt(commpath_pool_t *pool, const commpath_tree_t *tree)
+{
+    if (!tree->daemons_leave) {
+        return;
+    }
+    if (tree->leads_host) {
+        commpath_post(COMMPATH_RECEIPT, NULL, true);
+    }
+    if (tree->leads_host || tree->parent_pid > 0) {
+        commpath_await(pool, COMMPATH_RECEIPT, commpath_tree_parent(tree, 0),
+                       &(commpath_hello_t){0});
     }
 }
 
@@ -95,8 +121,12 @@ void commpath_gather_at_finalize(commpath_session_t *session)
     }
     bool whole = session->gathers_at_finalize && !pool.failed;
     if (tree->parent >= 0) {
+        tally.traffic.posted_at = (int64_t) ((commpath_now() - tree->start) * 1000);
         commpath_post(COMMPATH_TRAFFIC, whole ? &tally.traffic : NULL, !tree->leads_host);
-    } else if (!session->report_pool.failed) {
+        if (session->gathers_at_finalize) {
+            await_receipt(&pool, tree);
+        }
+    } else {
         collect(session, whole ? &tally.traffic : NULL);
     }
     commpath_pool_free(&pool);

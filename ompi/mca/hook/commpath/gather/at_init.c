@@ -13,9 +13,6 @@
 #define ANSWER_TIMEOUTS 6
 #define NOTICE_TIMEOUTS 12
 
-/* About what each host adds to the collector's work, during which asking it is futile. */
-#define SECONDS_PER_HOST 0.001
-
 static commpath_traffic_t ask_open_mpi(commpath_pool_t *pool, const commpath_session_t *session,
                                        const commpath_notice_t *notice)
 {
@@ -103,13 +100,9 @@ static void collect(commpath_session_t *session)
 static bool relay(commpath_pool_t *pool, const commpath_tree_t *tree, commpath_topic_t topic,
                   commpath_notice_t *notice)
 {
-    commpath_sender_t parent = commpath_tree_sender(tree, tree->parent, NOTICE_TIMEOUTS);
+    bool received = commpath_await(pool, topic, commpath_tree_parent(tree, NOTICE_TIMEOUTS),
+                                   notice);
 
-    if (tree->leads_host) {
-        parent.pause = SECONDS_PER_HOST * commpath_job_size()
-                       / COMMPATH_MAX(tree->host_ranks.count, 1);
-    }
-    bool received = commpath_await(pool, topic, parent, notice);
     if (tree->leads_host && tree->host_ranks.count > 1) {
         commpath_post(topic, received ? notice : NULL, true);
     }
@@ -139,10 +132,11 @@ static void follow(commpath_session_t *session)
 void commpath_gather_at_init(commpath_session_t *session)
 {
     session->keep_stock_table = true;
-    commpath_tree_join(&session->pool, &session->tree, session->options.timeout);
+    commpath_tree_join(&session->pool, &session->tree, session->options.timeout, session->launcher);
     commpath_take_census(session);
     if (session->tree.parent < 0) {
         collect(session);
+        commpath_tree_stay_for_leaders(&session->tree, session->tree.start);
     } else {
         follow(session);
     }

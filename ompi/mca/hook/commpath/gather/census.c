@@ -1,7 +1,5 @@
 #include "ompi/mca/hook/commpath/gather/census.h"
 
-#include <signal.h>
-
 #include "ompi/mca/hook/commpath/describe/describe.h"
 #include "ompi/mca/hook/commpath/job.h"
 
@@ -12,15 +10,6 @@ typedef struct {
     commpath_session_t *session;
     bool *accounted_for; /* by rank, for the collector */
 } census_t;
-
-/* Its pid, if that means the same here as there. */
-static int visible_pid(const commpath_tree_t *tree, int rank, const commpath_report_t *part)
-{
-    const commpath_group_t *group = part->groups.items;
-    int pid = 1 == part->groups.count && 1 == group->pids.count ? group->pids.items[0] : 0;
-
-    return commpath_set_has(tree->host_ranks, rank) && pid > 0 && 0 == kill(pid, 0) ? pid : 0;
-}
 
 static void account_for(census_t *census, commpath_set_t ranks)
 {
@@ -37,7 +26,8 @@ static bool adopt(census_t *census, int rank)
     commpath_tree_t *tree = &session->tree;
     commpath_pool_t scratch = {0};
     commpath_description_t child;
-    bool adopted = commpath_tree_greet(tree, rank)
+    commpath_child_t entry = {.rank = rank};
+    bool adopted = commpath_tree_greet(tree, rank, &entry.pid)
                    && commpath_await(&scratch, COMMPATH_DESCRIPTION,
                                      commpath_tree_sender(tree, rank, DESCRIPTION_TIMEOUTS), &child)
                    && child.parent == tree->rank
@@ -45,7 +35,7 @@ static bool adopt(census_t *census, int rank)
 
     if (adopted) {
         tree->some_decline |= child.some_decline > 0;
-        commpath_child_t entry = {rank, visible_pid(tree, rank, &child.part)};
+
         COMMPATH_ADD(&session->report_pool, tree->children, entry);
         account_for(census, child.host_ranks);
     }

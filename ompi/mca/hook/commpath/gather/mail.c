@@ -25,6 +25,7 @@ static const commpath_type_t *const types[] = {
     [COMMPATH_ANSWER] = &commpath_traffic_type,
     [COMMPATH_LAST_NOTICE] = &commpath_notice_type,
     [COMMPATH_TRAFFIC] = &commpath_traffic_type,
+    [COMMPATH_RECEIPT] = &commpath_hello_type,
 };
 
 /* A rank with a build whose records differ uses other keys, and so is simply missing. */
@@ -73,10 +74,10 @@ void commpath_post(commpath_topic_t topic, const void *record, bool host_only)
 static commpath_asking_t asking_for(commpath_topic_t topic, commpath_sender_t sender)
 {
     if (!sender.same_host) {
-        return COMMPATH_REMOTE_NOW;
+        return sender.may_leave ? COMMPATH_REMOTE_IF_THERE : COMMPATH_REMOTE_NOW;
     }
     /* At finalize a late rank may need our progress, so we must not block. */
-    return COMMPATH_TRAFFIC == topic || commpath_now() > sender.deadline ? COMMPATH_LOCAL_NOW
+    return topic >= COMMPATH_TRAFFIC || commpath_now() > sender.deadline ? COMMPATH_LOCAL_NOW
                                                                          : COMMPATH_LOCAL_SOON;
 }
 
@@ -89,7 +90,7 @@ static outcome_t look(commpath_pool_t *pool, commpath_topic_t topic, commpath_se
     char key[KEY_SIZE];
     commpath_value_t value = commpath_runtime_get(&scratch, commpath_name_of(sender.rank),
                                                   key_of(key, topic), asking_for(topic, sender));
-    outcome_t outcome = NOT_YET;
+    outcome_t outcome = value.owner_gone ? NOTHING : NOT_YET;
 
     if (value.found && !scratch.failed) {
         outcome = commpath_decode(pool, types[topic], value.bytes.items, (size_t) value.bytes.count,
@@ -107,7 +108,13 @@ static bool is_hopeless(commpath_sender_t sender)
            || (sender.pid > 0 && 0 != kill(sender.pid, 0) && ESRCH == errno);
 }
 
-static void pause_for(double seconds)
+/* Each try between hosts costs traffic, so the longer we wait the less often we ask. */
+double commpath_pause_after(double waited, double least)
+{
+    return COMMPATH_MAX(COMMPATH_MIN(waited / 4, LONGEST_PAUSE), SHORTEST_PAUSE + least);
+}
+
+void commpath_pause(double seconds)
 {
     for (double end = commpath_now() + seconds; commpath_now() < end;) {
         opal_progress();
@@ -126,8 +133,6 @@ bool commpath_await(commpath_pool_t *pool, commpath_topic_t topic, commpath_send
         if (NOT_YET != outcome || last_try) {
             return RECEIVED == outcome;
         }
-        /* Each try between hosts costs traffic, so the longer we wait the less often we ask. */
-        double pause = COMMPATH_MAX((commpath_now() - start) / 4, SHORTEST_PAUSE + sender.pause);
-        pause_for(COMMPATH_MIN(pause, LONGEST_PAUSE));
+        commpath_pause(commpath_pause_after(commpath_now() - start, sender.pause));
     }
 }

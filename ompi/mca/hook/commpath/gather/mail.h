@@ -14,7 +14,8 @@ typedef enum {
     COMMPATH_FIRST_NOTICE,
     COMMPATH_ANSWER,
     COMMPATH_LAST_NOTICE,
-    COMMPATH_TRAFFIC
+    COMMPATH_TRAFFIC,
+    COMMPATH_RECEIPT
 } commpath_topic_t;
 
 #define COMMPATH_NO_DEADLINE 0.0
@@ -22,6 +23,7 @@ typedef enum {
 typedef struct {
     int rank;
     bool same_host;
+    bool may_leave;  /* its daemon exits with it, taking its records along */
     double deadline; /* by commpath_now */
     int pid;         /* if not 0, the wait ends when that process does */
     double pause;    /* the least time between tries */
@@ -29,6 +31,12 @@ typedef struct {
 
 /* Seconds on a steady clock. */
 double commpath_now(void);
+
+/* The time between tries of a rank that has waited so long. */
+double commpath_pause_after(double waited, double least);
+
+/* Sleeps, keeping MPI progressing. */
+void commpath_pause(double seconds);
 
 /* With a NULL record, or if memory runs out, posts word that there is none, so nobody waits. */
 void commpath_post(commpath_topic_t topic, const void *record, bool host_only);

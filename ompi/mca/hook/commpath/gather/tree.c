@@ -1,6 +1,16 @@
 #include "ompi/mca/hook/commpath/gather/tree.h"
 
 #include "ompi/mca/hook/commpath/job.h"
+#include "ompi/runtime/params.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+/* About what each host adds to the collector's work, during which asking it is futile. */
+#define SECONDS_PER_HOST 0.001
+
+/* For a leader that is slow to be scheduled. */
+#define SPARE_SECONDS 0.2
 
 void commpath_tree_decline(void)
 {
@@ -12,12 +22,37 @@ commpath_sender_t commpath_tree_sender(const commpath_tree_t *tree, int rank, in
     return (commpath_sender_t){
         .rank = rank,
         .same_host = commpath_set_has(tree->host_ranks, rank),
+        .may_leave = tree->daemons_leave,
         .deadline = 0 == timeouts ? COMMPATH_NO_DEADLINE
                                   : tree->start + (double) timeouts * tree->timeout,
     };
 }
 
-bool commpath_tree_greet(commpath_tree_t *tree, int rank)
+static double least_pause(const commpath_tree_t *tree)
+{
+    return SECONDS_PER_HOST * commpath_job_size() / COMMPATH_MAX(tree->host_ranks.count, 1);
+}
+
+commpath_sender_t commpath_tree_parent(const commpath_tree_t *tree, int timeouts)
+{
+    commpath_sender_t parent = commpath_tree_sender(tree, tree->parent, timeouts);
+
+    parent.pause = tree->leads_host ? least_pause(tree) : 0;
+    parent.pid = tree->parent_pid;
+    return parent;
+}
+
+void commpath_tree_stay_for_leaders(commpath_tree_t *tree, double since)
+{
+    double now = commpath_now();
+
+    if (tree->daemons_leave && tree->host_ranks.count < commpath_job_size()) {
+        tree->stay_until = now + 2 * commpath_pause_after(now - since, least_pause(tree))
+                           + SPARE_SECONDS;
+    }
+}
+
+bool commpath_tree_greet(commpath_tree_t *tree, int rank, int *pid)
 {
     commpath_pool_t scratch = {0};
     commpath_hello_t hello;
@@ -26,6 +61,10 @@ bool commpath_tree_greet(commpath_tree_t *tree, int rank)
 
     commpath_pool_free(&scratch);
     tree->some_decline |= heard && 0 == hello.takes_part;
+    *pid = heard && commpath_set_has(tree->host_ranks, rank) && hello.pid > 0
+                   && 0 == kill(hello.pid, 0)
+               ? hello.pid
+               : 0;
     return heard && hello.takes_part > 0;
 }
 
@@ -37,24 +76,29 @@ bool commpath_tree_is_overdue(const commpath_tree_t *tree)
 static int find_parent(commpath_tree_t *tree)
 {
     COMMPATH_EACH (rank, tree->host_ranks) {
-        if (*rank < tree->rank && commpath_tree_greet(tree, *rank)) {
+        if (*rank < tree->rank && commpath_tree_greet(tree, *rank, &tree->parent_pid)) {
             return *rank;
         }
     }
     tree->leads_host = true;
     for (int rank = 0; rank < tree->rank && !commpath_tree_is_overdue(tree); rank++) {
-        if (!commpath_set_has(tree->host_ranks, rank) && commpath_tree_greet(tree, rank)) {
+        if (!commpath_set_has(tree->host_ranks, rank)
+            && commpath_tree_greet(tree, rank, &tree->parent_pid)) {
             return rank;
         }
     }
     return -1;
 }
 
-void commpath_tree_join(commpath_pool_t *pool, commpath_tree_t *tree, int timeout)
+void commpath_tree_join(commpath_pool_t *pool, commpath_tree_t *tree, int timeout, int launcher)
 {
     *tree = (commpath_tree_t){
-        .rank = commpath_my_rank(), .start = commpath_now(), .timeout = timeout};
-    commpath_post(COMMPATH_HELLO, &(commpath_hello_t){.takes_part = 1}, false);
+        .rank = commpath_my_rank(),
+        .start = commpath_now(),
+        .timeout = timeout,
+        .daemons_leave = COMMPATH_MPIRUN != launcher || ompi_async_mpi_finalize,
+    };
+    commpath_post(COMMPATH_HELLO, &(commpath_hello_t){.takes_part = 1, .pid = getpid()}, false);
     tree->host_ranks = commpath_host_ranks(pool);
     tree->parent = find_parent(tree);
 }

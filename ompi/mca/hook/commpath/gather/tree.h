@@ -17,11 +17,14 @@ typedef struct {
 typedef struct {
     int rank;
     int parent; /* -1 for the collector */
+    int parent_pid;
     bool leads_host;
-    bool some_decline; /* of the ranks that we or our children greeted */
+    bool daemons_leave; /* as under srun, where each host's exits with that host's ranks */
+    bool some_decline;  /* of the ranks that we or our children greeted */
     commpath_set_t host_ranks;
     COMMPATH_LIST(commpath_child_t) children;
     double start;
+    double stay_until;
     int timeout;
 } commpath_tree_t;
 
@@ -29,13 +32,22 @@ typedef struct {
 void commpath_tree_decline(void);
 
 /* Says that this rank takes part, and finds its parent. */
-void commpath_tree_join(commpath_pool_t *pool, commpath_tree_t *tree, int timeout);
+void commpath_tree_join(commpath_pool_t *pool, commpath_tree_t *tree, int timeout, int launcher);
 
 /* How to wait for a rank, until so many timeouts after the start; 0 for no deadline. */
 commpath_sender_t commpath_tree_sender(const commpath_tree_t *tree, int rank, int timeouts);
 
-/* Whether the rank takes part. */
-bool commpath_tree_greet(commpath_tree_t *tree, int rank);
+/* How to wait for the parent, which all its children ask at once. */
+commpath_sender_t commpath_tree_parent(const commpath_tree_t *tree, int timeouts);
+
+/*
+ * For the collector, having just posted: notes how long it must stay for leaders that have been
+ * asking since `since` to see that. MPI_Finalize is no barrier under every launcher.
+ */
+void commpath_tree_stay_for_leaders(commpath_tree_t *tree, double since);
+
+/* Whether the rank takes part. If so, gives its pid where we can see the process, or 0. */
+bool commpath_tree_greet(commpath_tree_t *tree, int rank, int *pid);
 
 /* Whether it is time to stop looking for ranks that may never answer. */
 bool commpath_tree_is_overdue(const commpath_tree_t *tree);

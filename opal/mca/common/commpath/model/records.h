@@ -7,6 +7,7 @@
 /* Posted first of all. */
 typedef struct {
     int takes_part;
+    int pid;
 } commpath_hello_t;
 
 /* Sent up at init: one rank, or a host with its ranks. */
@@ -33,6 +34,7 @@ typedef struct {
     COMMPATH_LIST(commpath_sighting_t) sightings;
     commpath_daemon_t daemon;
     commpath_set_t uncounted;
+    int64_t posted_at; /* milliseconds after MPI_Init */
 } commpath_traffic_t;
 
 /* A rank that the askers should have Open MPI find a path to. */

@@ -203,7 +203,7 @@ const commpath_type_t commpath_report_type = COMMPATH_TYPE(RECORD, report_fields
 #undef RECORD
 
 #define RECORD commpath_hello_t
-static const commpath_field_t hello_fields[] = {FLAG(takes_part)};
+static const commpath_field_t hello_fields[] = {FLAG(takes_part), INT(pid)};
 const commpath_type_t commpath_hello_type = COMMPATH_TYPE(RECORD, hello_fields);
 #undef RECORD
 
@@ -232,6 +232,7 @@ static const commpath_field_t traffic_fields[] = {
     RECORDS(sightings, sighting_type),
     NESTED(daemon, commpath_daemon_type),
     SET(uncounted),
+    LONG(posted_at),
 };
 const commpath_type_t commpath_traffic_type = COMMPATH_TYPE(RECORD, traffic_fields);
 #undef RECORD

@@ -46,7 +46,7 @@ void commpath_print_wrapped(FILE *out, const char *lead, int indent, const char 
     int column = commpath_print_inert(out, lead);
     bool spaced = false;
 
-    if (column > indent) {
+    if (column > 0 && column >= indent) {
         fputc('\n', out);
         column = 0;
     }

@@ -28,7 +28,7 @@ void commpath_page_table(commpath_page_t *page, commpath_table_t *table)
     while (page->footnotes_printed < page->footnotes.count) {
         const char *text = page->footnotes.items[page->footnotes_printed++];
         commpath_print_wrapped(page->out,
-                               commpath_format(page->pool, "[%d] ", page->footnotes_printed),
+                               commpath_format(page->pool, "[%d]", page->footnotes_printed),
                                FOOTNOTE_INDENT, commpath_shorten(page->pool, text));
     }
 }

@@ -28,7 +28,7 @@ static void print_remarks(commpath_page_t *page, const char *title, commpath_rem
             text = commpath_phrase(page->pool, "%s [%s]", text,
                                    commpath_group_words(page->pool, page->report, remark->groups));
         }
-        commpath_print_wrapped(page->out, commpath_phrase(page->pool, "  %s ", remark->subject),
+        commpath_print_wrapped(page->out, commpath_phrase(page->pool, "  %s", remark->subject),
                                indent + 4, text);
     }
     if (remarks.count > count) {

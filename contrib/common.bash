@@ -1,0 +1,80 @@
+# shellcheck shell=bash
+# What contrib/try, contrib/check and .ci/run share: getting packages, and building into build/.
+
+TOP=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+export PATH=$PATH:/usr/sbin:/sbin
+
+BUILD_PACKAGES=(autoconf automake libtool make gcc pkg-config openmpi-bin libopenmpi-dev libpmix-dev
+    libhwloc-dev libevent-dev libjansson-dev xz-utils iproute2 hostname)
+
+say() {
+    echo "== $*" >&2
+}
+
+# Installs those of the Debian packages that are missing. Only then does it need root.
+need_packages() {
+    local package missing=() as_root=()
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+    if ! command -v apt-get >/dev/null; then
+        say "no apt-get here; assuming that you have the equivalents of: $*"
+        return 0
+    fi
+    say "installing with apt-get: ${missing[*]}"
+    ((EUID == 0)) || as_root=(sudo)
+    "${as_root[@]}" apt-get -qq update || true # one broken extra source must not stop us
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get -qq install -y --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Prints the mirror, suite and section that this machine's apt gets Open MPI from.
+apt_origin() {
+    apt-cache madison libopenmpi-dev | awk '/Packages$/ { sub("/", " ", $6); print $5, $6; exit }'
+}
+
+# unpack_ompi_source FOLDER: the distribution's source of its Open MPI, without changing apt's set-up.
+unpack_ompi_source() {
+    local folder=$1 state=$1.apt
+    local apt=(apt-get -qq -o "Dir::Etc::SourceList=$state/list" -o Dir::Etc::SourceParts=/dev/null
+        -o "Dir::State::Lists=$state" -o "Dir::Cache=$state" -o APT::Sandbox::User=root)
+    [[ ! -f $folder/VERSION ]] || return 0
+    say "fetching Open MPI's source with apt-get"
+    mkdir -p "$state/partial" "$folder"
+    echo "deb-src $(apt_origin)" >"$state/list"
+    (cd "$state" && "${apt[@]}" update && "${apt[@]}" source --download-only openmpi) >/dev/null
+    tar -xf "$state"/openmpi_*.orig.tar.?z -C "$folder" --strip-components 1
+    rm -rf "$state"
+}
+
+ompi_version() {
+    ompi_info --version | sed -n 's/^Open MPI v//p'
+}
+
+# Runs the command, showing its output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1) || {
+        tail -n 60 <<<"$output" >&2
+        return 1
+    }
+}
+
+# build FOLDER CONFIGURE_OPTION...: builds for the Open MPI on PATH and installs in FOLDER/prefix.
+build() {
+    local folder=$1 source
+    source=$TOP/build/source-$(ompi_version)
+    shift
+    say "building for Open MPI $(ompi_version) in $folder"
+    [[ -x $TOP/configure ]] || quietly "$TOP/autogen.sh"
+    mkdir -p "$folder"
+    local configure=(env -C "$folder" "$TOP/configure" --prefix="$folder/prefix" "$@")
+    if [[ ! -f $folder/Makefile ]] && ! "${configure[@]}" >/dev/null 2>&1; then
+        unpack_ompi_source "$source"
+        quietly "${configure[@]}" --with-ompi-src="$source"
+    fi
+    quietly make -C "$folder" -j "$(nproc)" install
+    quietly make -C "$folder/test" -j "$(nproc)" programs
+}

@@ -1,0 +1,100 @@
+# shellcheck shell=bash
+# What the bats files share. contrib/check runs them inside test/cluster/sandbox.
+# shellcheck disable=SC2034,SC2154 # the tests use these variables; bats sets output and stderr
+
+bats_require_minimum_version 1.5.0
+# shellcheck source=test/cluster/cluster.bash
+. "$BATS_TEST_DIRNAME/cluster/cluster.bash"
+eval "$("$COMMPATH_PREFIX/bin/commpath" env)"
+
+TRAFFIC=$COMMPATH_BUILD/test/traffic
+SAMPLES=$BATS_TEST_DIRNAME/samples
+MIB=1048576
+OMPI_MAJOR=$(ompi_info --version | sed -n 's/^Open MPI v\([0-9]*\).*/\1/p')
+SHARED_MEMORY=$( ((OMPI_MAJOR < 5)) && echo vader || echo sm)
+
+setup() {
+    cluster_reset
+    cd "$BATS_TEST_TMPDIR" || return
+    export HOME=$BATS_TEST_TMPDIR
+}
+
+# job HOSTS MPIRUN_ARGUMENTS...: a job that must pass. It prints its report and saves report.json.
+job() {
+    local hosts=$1
+    shift
+    run -0 --separate-stderr launch "$hosts" --mca ompi_display_comm "${DISPLAY_AT:-mpi_finalize}" \
+        --mca hook_commpath_json report.json "$@"
+}
+
+# paths CONDITION EXPRESSION: a jq expression on the array of report.json's paths that match.
+paths() {
+    commpath paths --json report.json | jq -cr "map(select($1)) | $2"
+}
+
+# pair FROM TO FIELDS: those fields of each path between two ranks, as "a,b c,d".
+pair() {
+    paths ".from_rank == $1 and .to_rank == $2" "map([$3] | map(tostring) | join(\",\")) | sort | join(\" \")"
+}
+
+bytes() {
+    paths "$1" 'map(.bytes) | add // 0'
+}
+
+equal() {
+    [[ $1 == "$2" ]] || {
+        printf 'got:      %s\nexpected: %s\n' "$1" "$2"
+        return 1
+    }
+}
+
+# near VALUE EXPECTED PERCENT [SLACK]
+near() {
+    local gap=$(($1 > $2 ? $1 - $2 : $2 - $1))
+    ((gap <= $2 * $3 / 100 + ${4:-0})) || {
+        echo "$1 is not within $3% of $2"
+        return 1
+    }
+}
+
+# says TEXT PATTERN: the extended regular expression matches, wherever lines were wrapped.
+says() {
+    printf %s "$1" | tr -s ' \n' ' ' | grep -qE -- "$2" || {
+        printf 'no match for: %s\nin:\n%s\n' "$2" "$1"
+        return 1
+    }
+}
+
+# lines_with TEXT PATTERN: how many lines match.
+lines_with() {
+    grep -cE -- "$2" <<<"$1" || true
+}
+
+sent_by_kernel() {
+    on "$1" cat "/sys/class/net/$2/statistics/tx_bytes"
+}
+
+# Every interface of every host sent what the report says, within 2% and some control traffic.
+agrees_with_kernel() {
+    local host interface
+    for host in "${CLUSTER_HOSTS[@]}"; do
+        for interface in $(on "$host" ls /sys/class/net | grep -vx lo); do
+            echo "$host $interface"
+            near "$(bytes ".from_host == \"$host\" and .egress == \"$interface\"")" \
+                "$(sent_by_kernel "$host" "$interface")" 2 "${SLACK:-65536}"
+        done
+    done
+}
+
+# firewall HOST NFT_RULE...: filters what arrives at the host.
+firewall() {
+    local host=$1
+    shift
+    on "$host" nft "add table inet wall; add chain inet wall in { type filter hook input priority 0; }"
+    on "$host" nft add rule inet wall in "$@"
+}
+
+# boot HOST LINE: runs the shell line before everything that is started on the host.
+boot() {
+    echo "$2" >>"$CLUSTER_DIR/host.$1/boot"
+}

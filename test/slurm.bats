@@ -1,0 +1,44 @@
+#!/usr/bin/env bats
+# Jobs started by srun.
+# shellcheck disable=SC2154 # bats sets stderr
+# shellcheck source=test/helpers.bash
+. "$BATS_TEST_DIRNAME/helpers.bash"
+# shellcheck source=test/cluster/slurm.bash
+. "$BATS_TEST_DIRNAME/cluster/slurm.bash"
+
+start_slurm() {
+    [[ $(cat /proc/self/setgroups) == allow ]] || skip "Slurm needs real root"
+    slurm_start
+}
+
+@test "srun gives both reports, with no out-of-band to see" {
+    make_cluster 2 a b c
+    start_slurm
+    OMPI_MCA_ompi_display_comm=mpi_init,MPI_Finalize OMPI_MCA_hook_commpath_json='job-%j.json' \
+        run -0 --separate-stderr slurm_run -N 3 -n 6 "$TRAFFIC" all:$MIB:4 sleep:5:2
+    says "$stderr" '^commpath: 6 ranks on 3 hosts at MPI_Init \(.*, srun\) .* at MPI_Finalize'
+    says "$stderr" 'Out-of-band: none to see, as srun'
+    mv job-1.0.json report.json
+    SLACK=262144 agrees_with_kernel
+}
+
+@test "under srun, hosts that finish early or late are in the report and hold nobody up" {
+    make_cluster 1 a b c
+    start_slurm
+    for late in 0 5; do
+        OMPI_MCA_hook_commpath_json=report.json \
+            run -0 slurm_run -N 3 --ntasks-per-node 2 "$TRAFFIC" ring:100:1 "sleep:$late:3"
+        equal "$output $(bytes true)" "traffic: done $((6 * 114))"
+    done
+    OMPI_MCA_hook_commpath_display=mpi_init OMPI_MCA_hook_commpath_output=none \
+        run -0 slurm_run -N 3 "$TRAFFIC"
+    equal "$output" "traffic: done"
+}
+
+@test "under srun, a host that dies is not waited for without end" {
+    make_cluster 1 a b c
+    start_slurm
+    run slurm_run -N 3 "$TRAFFIC" ring:8:1 kill:1
+    OMPI_MCA_hook_commpath_display=mpi_finalize run "-$status" slurm_run -N 3 "$TRAFFIC" ring:8:1 kill:1
+    says "$output" 'Not counted: some or all of what rank 1 sent'
+}
