@@ -28,8 +28,8 @@ refused() {
 @test "paths selects by rank or host, and by column" {
     equal "$(commpath paths -n --from 0 --to C -o to_rank,DEVICE,bytes report.json | xargs)" \
         "4 eth0 2000224 - eth0 $(paths '.plane == "oob" and .to_host == "c"' '.[0].bytes')"
-    equal "$(commpath paths --json -f 0-1 -t 2 -o 'from_rank, weight' - <report.json | jq -c 'unique')" \
-        '[{"from_rank":0,"weight":0.5},{"from_rank":1,"weight":0.5},{"from_rank":null,"weight":null}]'
+    equal "$(commpath paths --json -f 0-1 -t 2 -o 'from_rank, weight' - <report.json | jq -c unique)" \
+        '[{"from_rank":null,"weight":null},{"from_rank":0,"weight":0.5},{"from_rank":1,"weight":0.5}]'
 }
 
 @test "paths --json has every promised key" {

@@ -13,6 +13,9 @@ MIB=1048576
 OMPI_MAJOR=$(ompi_info --version | sed -n 's/^Open MPI v\([0-9]*\).*/\1/p')
 SHARED_MEMORY=$( ((OMPI_MAJOR < 5)) && echo vader || echo sm)
 
+UCX=(--mca pml ucx --mca pml_ucx_tls any --mca pml_ucx_devices any)
+OFI=(--mca pml cm --mca mtl ofi --mca mtl_ofi_provider_include 'tcp;ofi_rxm')
+
 setup() {
     cluster_reset
     cd "$BATS_TEST_TMPDIR" || return
@@ -97,4 +100,27 @@ firewall() {
 # boot HOST LINE: runs the shell line before everything that is started on the host.
 boot() {
     echo "$2" >>"$CLUSTER_DIR/host.$1/boot"
+}
+
+# fake_infiniband HOST LID [STATE [RATE]]: the host's sysfs shows a two-port adapter laid out as in
+# the kernel's Documentation/ABI/stable/sysfs-class-infiniband. Port 2 is down. If the host has an
+# ib0, that passes for IP over InfiniBand on port 1.
+fake_infiniband() {
+    local tree=$CLUSTER_DIR/host.$1/sysfs guid
+    guid=$(printf '0002:c903:0000:%04x' "$2")
+    cp -r "$SAMPLES/sysfs" "$CLUSTER_DIR/host.$1/"
+    local port=$tree/mlx4_0/ports/1
+    printf '0x%x\n' "$2" >"$port/lid"
+    echo "fe80:0000:0000:0001:$guid" >"$port/gids/0"
+    echo "${3:-4: ACTIVE}" >"$port/state"
+    echo "${4:-56 Gb/sec (4X FDR)}" >"$port/rate"
+    mkdir "$tree/0000:82:00.0"
+    echo 1 >"$tree/0000:82:00.0/numa_node"
+    ln -s "$tree/0000:82:00.0" "$tree/mlx4_0/device"
+    echo "80:00:02:08:fe:80:00:00:00:00:00:01:$(tr -d : <<<"$guid" | sed 's/../&:/g; s/:$//')" >"$tree/ib0/address"
+    boot "$1" "cp -a /sys/class/net $tree/net.\$\$ && mount -t tmpfs none /sys/class
+        mv $tree/net.\$\$ /sys/class/net && mkdir /sys/class/infiniband
+        ln -s $tree/mlx4_0 /sys/class/infiniband
+        if [ -e /sys/class/net/ib0 ]; then for file in type address; do
+            mount --bind $tree/ib0/\$file /sys/class/net/ib0/\$file; done; fi"
 }

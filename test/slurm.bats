@@ -38,7 +38,7 @@ start_slurm() {
 @test "under srun, a host that dies is not waited for without end" {
     make_cluster 1 a b c
     start_slurm
-    run slurm_run -N 3 "$TRAFFIC" ring:8:1 kill:1
-    OMPI_MCA_hook_commpath_display=mpi_finalize run "-$status" slurm_run -N 3 "$TRAFFIC" ring:8:1 kill:1
+    run slurm_run -N 3 "$TRAFFIC" kill:1
+    OMPI_MCA_hook_commpath_display=mpi_finalize run "-$status" slurm_run -N 3 "$TRAFFIC" kill:1
     says "$output" 'Not counted: some or all of what rank 1 sent'
 }

@@ -8,6 +8,11 @@
  *   threads:FROM:TO:BYTES:COUNT  the same as send, from each of four threads
  *   last:FROM:TO:BYTES           sent by an MPI_COMM_SELF callback inside MPI_Finalize
  *   leave:FROM:TO:BYTES          a send that is freed unfinished, so MPI_Finalize must drive it
+ *   again:FROM:TO:BYTES:COUNT    the same as send, by persistent requests
+ *   put:FROM:TO:BYTES:COUNT      one-sided
+ *   get:FROM:TO:BYTES:COUNT      the same, asked for by TO
+ *   shared                       makes a shared-memory window
+ *   spawn:RANKS:BYTES            rank 0 sends to the last child, which sends twice as much back
  *   sleep:RANK:SECONDS  abort:RANK  kill:RANK
  *   run:COMMAND                  rank 0 runs a shell command
  */
@@ -30,6 +35,7 @@ typedef struct {
 
 static int rank;
 static int size;
+static char *program;
 
 static char *buffer_of(size_t bytes)
 {
@@ -137,6 +143,87 @@ static void step_leave(transfer_t what)
     }
 }
 
+static void step_again(transfer_t what)
+{
+    char *buffer = buffer_of((size_t) what.bytes);
+    MPI_Request request;
+
+    if (rank == what.from) {
+        MPI_Send_init(buffer, what.bytes, MPI_BYTE, what.to, 0, MPI_COMM_WORLD, &request);
+    } else {
+        MPI_Recv_init(buffer, what.bytes, MPI_BYTE, rank == what.to ? what.from : MPI_PROC_NULL, 0,
+                      MPI_COMM_WORLD, &request);
+    }
+    for (int i = 0; i < what.count; i++) {
+        MPI_Start(&request);
+        MPI_Wait(&request, MPI_STATUS_IGNORE); /* NOLINT(clang-analyzer-optin.mpi.MPI-Checker) */
+    }
+    MPI_Request_free(&request);
+    free(buffer);
+}
+
+static void one_sided(transfer_t what, int actor)
+{
+    char *buffer = buffer_of((size_t) what.bytes);
+    MPI_Win window;
+
+    MPI_Win_create(buffer, what.bytes, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &window);
+    for (int i = 0; i < what.count; i++) {
+        MPI_Win_fence(0, window);
+        if (rank == actor && actor == what.from) {
+            MPI_Put(buffer, what.bytes, MPI_BYTE, what.to, 0, what.bytes, MPI_BYTE, window);
+        } else if (rank == actor) {
+            MPI_Get(buffer, what.bytes, MPI_BYTE, what.from, 0, what.bytes, MPI_BYTE, window);
+        }
+    }
+    MPI_Win_fence(0, window);
+    MPI_Win_free(&window);
+    free(buffer);
+}
+
+static void step_put(transfer_t what)
+{
+    one_sided(what, what.from);
+}
+
+static void step_get(transfer_t what)
+{
+    one_sided(what, what.to);
+}
+
+static void step_shared(transfer_t what)
+{
+    MPI_Win window;
+    void *base;
+
+    (void) what;
+    MPI_Win_allocate_shared(8, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &base, &window);
+    MPI_Win_free(&window);
+}
+
+static void step_spawn(transfer_t what)
+{
+    char *buffer = buffer_of(2 * (size_t) what.to);
+    char step[64];
+    MPI_Comm other;
+
+    snprintf(step, sizeof(step), "spawn:%d:%d", what.from, what.to);
+    MPI_Comm_get_parent(&other);
+    if (MPI_COMM_NULL == other) {
+        MPI_Comm_spawn(program, (char *[]){step, NULL}, what.from, MPI_INFO_NULL, 0, MPI_COMM_WORLD,
+                       &other, MPI_ERRCODES_IGNORE);
+        if (0 == rank) {
+            MPI_Send(buffer, what.to, MPI_BYTE, what.from - 1, 0, other);
+            MPI_Recv(buffer, 2 * what.to, MPI_BYTE, what.from - 1, 0, other, MPI_STATUS_IGNORE);
+        }
+    } else if (rank == size - 1) {
+        MPI_Recv(buffer, what.to, MPI_BYTE, 0, 0, other, MPI_STATUS_IGNORE);
+        MPI_Send(buffer, 2 * what.to, MPI_BYTE, 0, 0, other);
+    }
+    MPI_Comm_disconnect(&other);
+    free(buffer);
+}
+
 static void step_sleep(transfer_t what)
 {
     sleep(rank == what.from ? (unsigned) what.to : 0);
@@ -165,6 +252,8 @@ static int run_step(char *step)
         {"send", step_send},       {"ring", step_ring},   {"all", step_all},
         {"threads", step_threads}, {"last", step_last},   {"leave", step_leave},
         {"sleep", step_sleep},     {"abort", step_abort}, {"kill", step_kill},
+        {"again", step_again},     {"put", step_put},     {"get", step_get},
+        {"shared", step_shared},   {"spawn", step_spawn},
     };
     const char *name = strsep(&step, ":");
     int numbers[4] = {0};
@@ -194,6 +283,7 @@ int main(int argc, char **argv)
     for (int i = 1; i < argc; i++) {
         wanted = 0 == strncmp(argv[i], "threads", strlen("threads")) ? MPI_THREAD_MULTIPLE : wanted;
     }
+    program = argv[0];
     MPI_Init_thread(&argc, &argv, wanted, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);

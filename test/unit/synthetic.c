@@ -19,12 +19,14 @@ static int rails_of(synthetic_t shape, int rank)
 
 static commpath_module_t tcp_module(int rail)
 {
-    return (commpath_module_t){"tcp", devices[rail], 0, 100, 100, 10000, 65536, 131072, 1};
+    return (commpath_module_t){"tcp", devices[rail], 0,      100, 100,
+                               10000, 65536,         131072, 1,   .domain_number = -1};
 }
 
 static commpath_module_t local_module(const char *transport)
 {
-    return (commpath_module_t){transport, NULL, -1, 65536, 1, 40000, 4096, 32768, 1};
+    return (commpath_module_t){transport, NULL, -1,    65536, 1,
+                               40000,     4096, 32768, 1,     .domain_number = -1};
 }
 
 static commpath_report_t describe_rank(commpath_pool_t *pool, synthetic_t shape, int rank)
@@ -42,6 +44,7 @@ static commpath_report_t describe_rank(commpath_pool_t *pool, synthetic_t shape,
     COMMPATH_ADD(pool, group.pids, 4000 + rank % shape.ranks_per_host);
     COMMPATH_ADD(pool, group.ports, 1024 + rank % shape.ranks_per_host);
     COMMPATH_ADD(pool, group.ports6, -1);
+    COMMPATH_ADD(pool, group.listeners, commpath_format(pool, "%d", group.ports.items[0]));
     COMMPATH_ADD(pool, group.cpus, commpath_format(pool, "%d", rank % shape.ranks_per_host));
     COMMPATH_ADD(pool, part.profiles, profile);
     COMMPATH_ADD(pool, part.groups, group);

@@ -9,6 +9,8 @@ sources = \
     compat/runtime.h \
     compat/runtime_v4.c \
     compat/runtime_v5.c \
+    compat/sessions.c \
+    compat/sessions.h \
     compat/stock_table.c \
     compat/stock_table.h \
     compat/tcp_layout.h \
@@ -38,21 +40,36 @@ sources = \
     stacks/btl/btl.c \
     stacks/btl/btl.h \
     stacks/btl/hooks.c \
+    stacks/btl/lanes.c \
+    stacks/btl/ofi.c \
+    stacks/btl/openib.c \
     stacks/btl/shared_memory.c \
     stacks/btl/tcp.c \
+    stacks/btl/uct.c \
+    stacks/bypass.c \
+    stacks/bypass.h \
+    stacks/cm.c \
     stacks/counters.c \
     stacks/counters.h \
+    stacks/counting.c \
+    stacks/counting.h \
+    stacks/libfabric.c \
+    stacks/libfabric.h \
     stacks/ob1.c \
+    stacks/pml_hooks.c \
+    stacks/pml_hooks.h \
     stacks/stack.c \
-    stacks/stack.h
+    stacks/stack.h \
+    stacks/ucx.c
 
 component_LTLIBRARIES = mca_hook_commpath.la
 mca_hook_commpath_la_SOURCES = $(sources)
 
 # libmpi alone is named: it brings in the rest, and has one soname from 4.1 to 5.0. With lazy
-# binding, a build for the wrong version then loads far enough for the guard to say so.
+# binding, a build for the wrong version then loads far enough for the guard to say so. It is
+# never unloaded, since recycled requests and unanswered PMIx calls still point into it.
 mca_hook_commpath_la_LIBADD = $(top_builddir)/opal/mca/common/commpath/libcommpath.la $(OMPI_LIBS)
-mca_hook_commpath_la_LDFLAGS = -module -avoid-version -Wl,-z,lazy
+mca_hook_commpath_la_LDFLAGS = -module -avoid-version -Wl,-z,lazy -Wl,-z,nodelete
 
 expose = $(top_srcdir)/contrib/expose-components
 

@@ -6,10 +6,13 @@
 #include "mpi.h"
 #include "ompi/constants.h"
 #include "ompi/mca/hook/commpath/compat/guard.h"
+#include "ompi/mca/hook/commpath/compat/sessions.h"
 #include "ompi/mca/hook/commpath/compat/stock_table.h"
 #include "ompi/mca/hook/commpath/job.h"
 #include "ompi/mca/hook/commpath/session.h"
+#include "ompi/mca/hook/commpath/stacks/counting.h"
 #include "ompi/mca/hook/hook.h"
+#include "opal/mca/common/commpath/host/sockets.h"
 #include "opal/mca/common/commpath/render/print.h"
 
 static int component_register(void);
@@ -51,6 +54,34 @@ static bool is_first_rank(void)
            <= 0;
 }
 
+static void start(void)
+{
+    session.stack = commpath_stack_in_use();
+    commpath_gather_at_init(&session);
+    if (session.reports_at_finalize) {
+        commpath_counting_start(session.stack);
+    }
+}
+
+static void finish(void)
+{
+    if (session.reports_at_finalize) {
+        session.reports_at_finalize = false;
+        commpath_gather_at_finalize(&session);
+    }
+    commpath_pause(session.tree.stay_until - commpath_now());
+}
+
+static void prepare(void)
+{
+    if (commpath_options_want_any(&session.options)) {
+        session.round = commpath_next_round();
+        session.output.follows_another = session.round > 0;
+        session.earlier_listeners = commpath_own_listeners(&session.pool);
+        session.began_as_session = commpath_follow_session(start, finish);
+    }
+}
+
 static int component_open(void)
 {
     commpath_error_t error;
@@ -63,6 +94,7 @@ static int component_open(void)
         }
     }
     if (commpath_guard_check(&error)) {
+        prepare();
         return OMPI_SUCCESS;
     }
     if (commpath_options_want_any(&session.options) && is_first_rank()) {
@@ -80,15 +112,6 @@ static int component_close(void)
     commpath_pool_free(&session.pool);
     session = (commpath_session_t){0};
     return OMPI_SUCCESS;
-}
-
-static void finish(void)
-{
-    if (session.reports_at_finalize) {
-        session.reports_at_finalize = false;
-        commpath_gather_at_finalize(&session);
-    }
-    commpath_pause(session.tree.stay_until - commpath_now());
 }
 
 static int on_attribute_deleted(MPI_Comm comm, int key, void *value, void *state)
@@ -133,20 +156,18 @@ static void at_init_end(int argc, char **argv, int requested, int *provided)
         }
         return;
     }
-    session.stack = commpath_stack_in_use();
-    commpath_gather_at_init(&session);
+    if (!session.began_as_session) {
+        start();
+        finishes_with_comm_self = session.reports_at_finalize && attach_to_comm_self();
+    }
     if (session.keep_stock_table) {
         commpath_stock_table_release(true);
-    }
-    if (session.reports_at_finalize) {
-        session.stack->start_counting();
-        finishes_with_comm_self = attach_to_comm_self();
     }
 }
 
 static void at_finalize_start(void)
 {
-    if (!finishes_with_comm_self && NULL != session.stack) {
+    if (!finishes_with_comm_self && !session.began_as_session && NULL != session.stack) {
         finish();
     }
 }

@@ -59,6 +59,22 @@ int commpath_node_of(opal_process_name_t name)
     return node < INT32_MAX ? (int) node : -1;
 }
 
+commpath_buffer_t commpath_advert_of(commpath_pool_t *pool, const mca_base_component_t *component,
+                                     opal_process_name_t name, bool fetch)
+{
+    const char *key = commpath_format(
+        pool, "%s.%s.%d.%d", component->mca_type_name, component->mca_component_name,
+        component->mca_component_major_version, component->mca_component_minor_version);
+    commpath_value_t value = NULL == key
+                                 ? (commpath_value_t){0}
+                                 : commpath_runtime_get(pool, name, key, COMMPATH_KNOWN_ALREADY);
+
+    if (!value.found && NULL != key && fetch) {
+        value = commpath_runtime_get(pool, name, key, COMMPATH_REMOTE_NOW);
+    }
+    return value.bytes;
+}
+
 int commpath_detect_launcher(void)
 {
     if (NULL != getenv("OMPI_COMM_WORLD_SIZE")) {

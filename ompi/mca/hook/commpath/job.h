@@ -3,6 +3,7 @@
 #define COMMPATH_JOB_H
 
 #include "ompi/mca/hook/commpath/compat/runtime.h"
+#include "opal/mca/mca.h"
 
 int commpath_my_rank(void);
 int commpath_job_size(void);
@@ -23,6 +24,10 @@ commpath_set_t commpath_host_ranks(commpath_pool_t *pool);
 /* As the launcher names and numbers hosts; NULL or -1 if it does not say. */
 const char *commpath_host_name_of(commpath_pool_t *pool, opal_process_name_t name);
 int commpath_node_of(opal_process_name_t name);
+
+/* What a process published for that component in the modex. Only `fetch` what surely exists. */
+commpath_buffer_t commpath_advert_of(commpath_pool_t *pool, const mca_base_component_t *component,
+                                     opal_process_name_t name, bool fetch);
 
 /* One of COMMPATH_MPIRUN and its kin. Ask early: a singleton may later start a daemon. */
 int commpath_detect_launcher(void);

@@ -38,7 +38,8 @@ static bool write_json(FILE *out, void *context)
 static void save(delivery_t *delivery, const char *pattern, commpath_writer_t write, bool *failed)
 {
     const commpath_job_t *job = &delivery->report->job;
-    const char *path = commpath_expand_name(&delivery->pool, pattern, job->id, job->spawned > 0);
+    const char *path = commpath_expand_name(&delivery->pool, pattern, job->id,
+                                            job->spawned > 0 || delivery->output->follows_another);
     commpath_error_t error = {"out of memory"};
 
     if (!delivery->pool.failed && commpath_save(path, write, delivery, &error)) {

@@ -7,7 +7,8 @@
 
 /* What one phase leaves for the next. Zeroed at first. */
 typedef struct {
-    char *earlier_text; /* a text file holds both reports; the owner frees this */
+    char *earlier_text;   /* a text file holds both reports; the owner frees this */
+    bool follows_another; /* an earlier session of this program has the plain file names */
     bool text_failed;
     bool json_failed;
 } commpath_output_t;

@@ -11,6 +11,10 @@ typedef struct {
     commpath_pool_t pool;
     commpath_options_t options;
     int launcher;
+    int round; /* a program may end its last session and begin another */
+    bool began_as_session;
+    commpath_set_t earlier_listeners; /* the program's own */
+    commpath_usages_t usage_at_init;
     const commpath_stack_t *stack;
     commpath_tree_t tree;
 

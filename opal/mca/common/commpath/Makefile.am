@@ -20,22 +20,38 @@ sources = \
     host/daemon.h \
     host/interfaces.c \
     host/interfaces.h \
+    host/locality.c \
+    host/locality.h \
     host/netlink.c \
     host/netlink.h \
+    host/peek.c \
+    host/peek.h \
+    host/rdma.c \
+    host/rdma.h \
     host/routes.c \
     host/routes.h \
     host/sockets.c \
     host/sockets.h \
     host/sysfs.c \
     host/sysfs.h \
+    host/usage.c \
+    host/usage.h \
+    host/verbs.c \
+    host/verbs.h \
+    model/cohorts.c \
+    model/cohorts.h \
     model/field.c \
     model/field.h \
     model/flows.c \
     model/flows.h \
     model/join.c \
     model/join.h \
+    model/learn.c \
+    model/learn.h \
     model/losers.c \
     model/losers.h \
+    model/medium.c \
+    model/medium.h \
     model/merge.c \
     model/merge.h \
     model/paths.c \
@@ -51,6 +67,8 @@ sources = \
     model/summary.h \
     model/survey.c \
     model/survey.h \
+    model/ucx_text.c \
+    model/ucx_text.h \
     model/wire.c \
     model/wire.h \
     model/words.c \
@@ -65,6 +83,7 @@ sources = \
     render/save.h \
     render/table.c \
     render/table.h \
+    render/text/devices.c \
     render/text/hosts.c \
     render/text/matrix.c \
     render/text/page.c \

@@ -6,6 +6,8 @@
 #include <stdio.h>
 
 #include "mpi.h"
+#include "ompi/communicator/communicator.h"
+#include "ompi/datatype/ompi_datatype.h"
 #include "ompi/mca/bml/bml.h"
 #include "ompi/proc/proc.h"
 #include "opal/mca/btl/base/base.h"
@@ -34,14 +36,30 @@ static bool check_version(commpath_error_t *error)
                             OMPI_RELEASE_VERSION, commpath_running_version());
 }
 
+typedef struct {
+    const char *type;
+    const char *symbol;
+    size_t size;
+} class_t;
+
+static bool check_classes(const class_t *classes, commpath_error_t *error)
+{
+    for (const class_t *ours = classes; NULL != ours->type; ours++) {
+        const opal_class_t *theirs = dlsym(RTLD_DEFAULT, ours->symbol);
+        if (NULL != theirs && theirs->cls_sizeof != ours->size) {
+            return commpath_fail(error,
+                                 "it was built for an Open MPI with other options (%s has %zu "
+                                 "bytes here, not %zu)",
+                                 ours->type, theirs->cls_sizeof, ours->size);
+        }
+    }
+    return true;
+}
+
 /* Debug builds, threading models and the number of endpoint slots all show in these sizes. */
 static bool check_layout(commpath_error_t *error)
 {
-    static const struct {
-        const char *type;
-        const char *symbol;
-        size_t size;
-    } classes[] = {
+    static const class_t classes[] = {
         {CLASS(opal_object_t)},
         {CLASS(opal_list_item_t)},
         {CLASS(opal_mutex_t)},
@@ -50,18 +68,21 @@ static bool check_layout(commpath_error_t *error)
         {CLASS(mca_base_var_t)},
         {CLASS(mca_bml_base_endpoint_t)},
         {CLASS(mca_btl_base_descriptor_t)},
+        {0},
     };
+    return check_classes(classes, error);
+}
 
-    for (int i = 0; i < COMMPATH_COUNT(classes); i++) {
-        const opal_class_t *class = dlsym(RTLD_DEFAULT, classes[i].symbol);
-        if (NULL != class && class->cls_sizeof != classes[i].size) {
-            return commpath_fail(error,
-                                 "it was built for an Open MPI with other options (%s has %zu "
-                                 "bytes here, not %zu)",
-                                 classes[i].type, class->cls_sizeof, classes[i].size);
-        }
-    }
-    return true;
+bool commpath_guard_check_messages(void)
+{
+    static const class_t classes[] = {{CLASS(ompi_communicator_t)},
+                                      {CLASS(ompi_group_t)},
+                                      {CLASS(ompi_request_t)},
+                                      {CLASS(ompi_datatype_t)},
+                                      {0}};
+    commpath_error_t error;
+
+    return check_classes(classes, &error);
 }
 
 bool commpath_guard_check(commpath_error_t *error)

@@ -10,6 +10,9 @@
 /* Whether the running Open MPI matches the headers that we were built with. */
 bool commpath_guard_check(commpath_error_t *error);
 
+/* The same for communicators and requests, which change even between patch releases. */
+bool commpath_guard_check_messages(void);
+
 /* The running version, "4.1.4". */
 const char *commpath_running_version(void);
 

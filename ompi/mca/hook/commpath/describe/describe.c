@@ -7,24 +7,25 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "mpi.h"
 #include "ompi/mca/hook/commpath/compat/guard.h"
 #include "ompi/mca/hook/commpath/job.h"
+#include "ompi/mca/hook/commpath/stacks/bypass.h"
 #include "opal/mca/common/commpath/base/index.h"
 #include "opal/mca/common/commpath/host/daemon.h"
 #include "opal/mca/common/commpath/host/interfaces.h"
-
-#define MOST_CPUS 8192
+#include "opal/mca/common/commpath/host/locality.h"
+#include "opal/mca/common/commpath/host/rdma.h"
+#include "opal/mca/common/commpath/host/sockets.h"
 
 static const char *allowed_cpus(commpath_pool_t *pool)
 {
-    cpu_set_t mask[MOST_CPUS / CPU_SETSIZE];
+    cpu_set_t mask[COMMPATH_MAX_CPUS / CPU_SETSIZE];
     commpath_set_t cpus = {0};
 
     if (0 != sched_getaffinity(0, sizeof(mask), mask)) {
         return NULL;
     }
-    for (int cpu = 0; cpu < MOST_CPUS; cpu++) {
+    for (int cpu = 0; cpu < COMMPATH_MAX_CPUS; cpu++) {
         if (CPU_ISSET_S(cpu, sizeof(mask), mask)) {
             COMMPATH_ADD(pool, cpus, cpu);
         }
@@ -32,7 +33,20 @@ static const char *allowed_cpus(commpath_pool_t *pool)
     return commpath_set_format(pool, cpus);
 }
 
-commpath_report_t commpath_describe_rank(commpath_pool_t *pool, const commpath_stack_t *stack)
+static const char *new_listeners(commpath_pool_t *pool, commpath_set_t earlier)
+{
+    commpath_set_t all = commpath_own_listeners(pool);
+    commpath_set_t ports = {0};
+
+    COMMPATH_EACH (port, all) {
+        if (!commpath_set_has(earlier, *port)) {
+            COMMPATH_ADD(pool, ports, *port);
+        }
+    }
+    return commpath_set_format(pool, ports);
+}
+
+commpath_report_t commpath_describe_rank(commpath_pool_t *pool, commpath_session_t *session)
 {
     commpath_profile_t profile = {.version = commpath_running_version(),
                                   .pml = commpath_pml_name()};
@@ -40,7 +54,8 @@ commpath_report_t commpath_describe_rank(commpath_pool_t *pool, const commpath_s
     commpath_report_t part = {0};
     commpath_group_t group = {0};
 
-    stack->describe(pool, &profile, &listener);
+    session->stack->describe(&session->pool, &profile, &listener);
+    pool->failed |= session->pool.failed;
     commpath_describe_settings(pool, &profile);
     commpath_describe_losers(pool, &profile);
     COMMPATH_ADD(pool, group.ranks, commpath_my_rank());
@@ -48,6 +63,7 @@ commpath_report_t commpath_describe_rank(commpath_pool_t *pool, const commpath_s
     COMMPATH_ADD(pool, group.ports, listener.port);
     COMMPATH_ADD(pool, group.ports6, listener.port6);
     COMMPATH_ADD(pool, group.cpus, allowed_cpus(pool));
+    COMMPATH_ADD(pool, group.listeners, new_listeners(pool, session->earlier_listeners));
     COMMPATH_ADD(pool, part.profiles, profile);
     COMMPATH_ADD(pool, part.groups, group);
     return part;
@@ -68,7 +84,9 @@ void commpath_describe_host(commpath_pool_t *pool, commpath_report_t *part)
     commpath_host_t host = {.name = own_host_name(pool), .daemon = commpath_no_daemon};
     commpath_kind_t kind = {0};
 
-    commpath_interfaces_read(pool, "/sys", &kind, &host);
+    commpath_interfaces_read(pool, &kind, &host);
+    commpath_rdma_read(pool, &kind, &host);
+    kind.numa_cpus = commpath_numa_cpus(pool);
     if (COMMPATH_MPIRUN == commpath_detect_launcher()) {
         host.daemon = commpath_daemon_read(pool);
     }
@@ -88,6 +106,11 @@ const char *commpath_time_now(commpath_pool_t *pool)
     return commpath_strdup(pool, text);
 }
 
+static bool is_spawned(void)
+{
+    return NULL != getenv("OMPI_PARENT_PORT");
+}
+
 /* Open MPI's own job ids repeat, and one Slurm job may run mpirun many times. */
 static const char *job_id(commpath_pool_t *pool, const commpath_session_t *session)
 {
@@ -102,7 +125,9 @@ static const char *job_id(commpath_pool_t *pool, const commpath_session_t *sessi
     for (char *slash = id; NULL != slash && NULL != (slash = strchr(slash, '/'));) {
         *slash = '_';
     }
-    return id;
+    return 0 == session->round || NULL == id
+               ? id
+               : commpath_format(pool, "%s.%d", id, session->round + 1);
 }
 
 /* The hosts from which no rank at all reported. */
@@ -131,16 +156,16 @@ bool commpath_describe_job(commpath_session_t *session, commpath_error_t *error)
 {
     commpath_pool_t *pool = &session->report_pool;
     commpath_report_t *report = &session->builder.report;
-    MPI_Comm parent = MPI_COMM_NULL;
 
-    PMPI_Comm_get_parent(&parent);
     report->job = (commpath_job_t){
         .id = job_id(pool, session),
         .time = commpath_time_now(pool),
         .phase = COMMPATH_AT_INIT,
         .launcher = session->launcher,
         .size = commpath_job_size(),
-        .spawned = MPI_COMM_NULL != parent,
+        .spawned = is_spawned(),
+        .number = commpath_name_of(0).jobid,
+        .bypass = commpath_bypass_list(pool),
         .per_host = commpath_job_size() > session->options.pair_limit,
         .pair_limit = session->options.pair_limit,
     };

@@ -5,7 +5,7 @@
 #include "ompi/mca/hook/commpath/session.h"
 
 /* A part with one profile and a group of one. */
-commpath_report_t commpath_describe_rank(commpath_pool_t *pool, const commpath_stack_t *stack);
+commpath_report_t commpath_describe_rank(commpath_pool_t *pool, commpath_session_t *session);
 
 /* Adds this host and its kind to the part. */
 void commpath_describe_host(commpath_pool_t *pool, commpath_report_t *part);

@@ -5,6 +5,7 @@
 #include "ompi/mca/pml/base/base.h"
 #include "opal/mca/base/mca_base_component_repository.h"
 #include "opal/mca/btl/base/base.h"
+#include "opal/mca/common/commpath/model/medium.h"
 
 /* Whether the component would never have served this rank, whatever the settings. */
 static bool is_no_rival(commpath_pool_t *pool, const char *name, commpath_strings_t installed)
@@ -52,6 +53,23 @@ static int barred(commpath_pool_t *pool, const commpath_setting_t *setting, cons
     return listed || 0 == names.count ? -1 : COMMPATH_NOT_LISTED;
 }
 
+/* Open MPI forgets what each component bid, so only its terms can be given. */
+static void explain_defeat(commpath_loser_t *loser)
+{
+    bool is_pml = commpath_same(loser->framework, "pml");
+
+    loser->reason = is_pml && commpath_same(loser->name, "ob1") ? COMMPATH_OUTRANKED
+                                                                : COMMPATH_DECLINED;
+    if (is_pml && commpath_same(loser->name, "ucx")) {
+        loser->detail = "it runs only on a transport listed in pml_ucx_tls, and outranks ob1 only "
+                        "on a device listed in pml_ucx_devices";
+    } else if (is_pml && commpath_same(loser->name, "cm")) {
+        loser->detail = "no MTL found its hardware, or the best one's priority was too low";
+    } else if (commpath_same(loser->framework, "mtl")) {
+        loser->detail = "it found no hardware of its own, or its priority was too low";
+    }
+}
+
 /* Unless the framework `competed`, only what a setting keeps out is worth a mention. */
 static void add_losers(commpath_pool_t *pool, commpath_profile_t *profile,
                        mca_base_framework_t *framework, commpath_strings_t winners, bool competed)
@@ -61,8 +79,10 @@ static void add_losers(commpath_pool_t *pool, commpath_profile_t *profile,
 
     COMMPATH_EACH (name, names) {
         int reason = barred(pool, setting, *name);
-        commpath_loser_t loser = {framework->framework_name, *name,
-                                  reason < 0 ? COMMPATH_DECLINED : reason, NULL};
+        commpath_loser_t loser = {framework->framework_name, *name, reason, NULL};
+        if (reason < 0) {
+            explain_defeat(&loser);
+        }
         if (commpath_strings_find(winners, *name) < 0 && !is_no_rival(pool, *name, names)
             && (competed || COMMPATH_EXCLUDED == reason)) {
             COMMPATH_ADD(pool, profile->losers, loser);

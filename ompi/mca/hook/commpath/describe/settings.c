@@ -1,5 +1,5 @@
 /* Only network settings are read: a report is attached to tickets, and must hold no secret. */
-#include <fnmatch.h>
+
 #include <string.h>
 #include <unistd.h>
 
@@ -44,17 +44,9 @@ static const char *const environment_patterns[] = {
     NULL,
 };
 
-static bool matches(const char *const *patterns, const char *name)
-{
-    while (NULL != *patterns && 0 != fnmatch(*patterns, name, 0)) {
-        patterns++;
-    }
-    return NULL != *patterns;
-}
-
 static bool bears_on_paths(const char *name)
 {
-    return matches(mca_patterns, name) && !matches(dull_patterns, name);
+    return commpath_matches(mca_patterns, name) && !commpath_matches(dull_patterns, name);
 }
 
 /* Read directly, since a setting for a component that is not loaded has no variable. */
@@ -70,7 +62,7 @@ static void add_from_environment(commpath_pool_t *pool, commpath_profile_t *prof
     }
     entry += is_mca ? strlen(MCA_PREFIX) : 0;
     snprintf(name, sizeof(name), "%.*s", (int) (equals - entry), entry);
-    if ((is_mca ? bears_on_paths(name) : matches(environment_patterns, name))
+    if ((is_mca ? bears_on_paths(name) : commpath_matches(environment_patterns, name))
         && NULL == commpath_setting_find(profile, name)) {
         commpath_setting_t setting = {commpath_strdup(pool, name),
                                       commpath_strdup(pool, equals + 1), COMMPATH_FROM_ENVIRONMENT,

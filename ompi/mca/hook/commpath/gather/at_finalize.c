@@ -5,7 +5,9 @@
  */
 #include "ompi/mca/hook/commpath/describe/describe.h"
 #include "ompi/mca/hook/commpath/session.h"
+#include "ompi/mca/hook/commpath/stacks/counting.h"
 #include "opal/mca/common/commpath/host/daemon.h"
+#include "opal/mca/common/commpath/host/usage.h"
 #include "opal/mca/common/commpath/model/join.h"
 #include "opal/mca/common/commpath/render/print.h"
 
@@ -35,6 +37,7 @@ static void add_host(commpath_session_t *session, commpath_tally_t *tally)
         commpath_pool_free(&scratch);
     }
     commpath_set_tidy(&tally->traffic.uncounted);
+    tally->traffic.usage = commpath_usage_since(tally->pool, session->usage_at_init);
     if (COMMPATH_MPIRUN == session->launcher) {
         tally->traffic.daemon = commpath_daemon_read(tally->pool);
     }
@@ -113,7 +116,7 @@ void commpath_gather_at_finalize(commpath_session_t *session)
         .traffic = {.rank = tree->rank, .daemon = commpath_no_daemon},
     };
 
-    if (!session->stack->stop_counting(&tally)) {
+    if (!commpath_counting_stop(session->stack, &tally)) {
         COMMPATH_ADD(&pool, tally.traffic.uncounted, tree->rank);
     }
     if (tree->leads_host && session->gathers_at_finalize) {

@@ -6,6 +6,7 @@
 #include "ompi/mca/hook/commpath/describe/describe.h"
 #include "ompi/mca/hook/commpath/gather/census.h"
 #include "ompi/mca/hook/commpath/job.h"
+#include "opal/mca/common/commpath/host/usage.h"
 #include "opal/mca/common/commpath/model/survey.h"
 #include "opal/mca/common/commpath/render/print.h"
 
@@ -132,12 +133,17 @@ static void follow(commpath_session_t *session)
 void commpath_gather_at_init(commpath_session_t *session)
 {
     session->keep_stock_table = true;
-    commpath_tree_join(&session->pool, &session->tree, session->options.timeout, session->launcher);
+    commpath_tree_join(&session->pool, &session->tree, session->options.timeout,
+                       COMMPATH_MPIRUN == session->launcher && !session->began_as_session);
     commpath_take_census(session);
     if (session->tree.parent < 0) {
         collect(session);
         commpath_tree_stay_for_leaders(&session->tree, session->tree.start);
     } else {
         follow(session);
+    }
+    if (session->tree.leads_host && session->reports_at_finalize && !session->report_pool.failed) {
+        session->usage_at_init = commpath_usage_read(&session->pool,
+                                                     session->builder.report.kinds.items);
     }
 }

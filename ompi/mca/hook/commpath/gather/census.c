@@ -66,7 +66,7 @@ void commpath_take_census(commpath_session_t *session)
     commpath_tree_t *tree = &session->tree;
     census_t census = {.session = session};
     commpath_pool_t scratch = {0};
-    commpath_report_t own = commpath_describe_rank(&scratch, session->stack);
+    commpath_report_t own = commpath_describe_rank(&scratch, session);
 
     if (tree->leads_host) {
         commpath_describe_host(&scratch, &own);

@@ -13,7 +13,7 @@
 #include "opal/mca/common/commpath/model/wire.h"
 #include "opal/runtime/opal_progress.h"
 
-#define KEY_SIZE 32
+#define KEY_SIZE 48
 #define SHORTEST_PAUSE 0.0005
 #define LONGEST_PAUSE 1.0
 #define PROGRESS_MICROSECONDS 100 /* as in MPI_Finalize's own wait */
@@ -28,6 +28,13 @@ static const commpath_type_t *const types[] = {
     [COMMPATH_RECEIPT] = &commpath_hello_type,
 };
 
+static int rounds;
+
+int commpath_next_round(void)
+{
+    return rounds++;
+}
+
 /* A rank with a build whose records differ uses other keys, and so is simply missing. */
 static const char *key_of(char key[KEY_SIZE], commpath_topic_t topic)
 {
@@ -38,7 +45,8 @@ static const char *key_of(char key[KEY_SIZE], commpath_topic_t topic)
             digest = commpath_type_digest(types[i], digest);
         }
     }
-    snprintf(key, KEY_SIZE, "commpath.%x.%d", (unsigned) (digest >> 32), topic);
+    snprintf(key, KEY_SIZE, "commpath.%x.%d.%d", (unsigned) (digest >> 32), COMMPATH_MAX(rounds, 1),
+             topic);
     return key;
 }
 

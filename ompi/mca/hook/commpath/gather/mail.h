@@ -29,6 +29,9 @@ typedef struct {
     double pause;    /* the least time between tries */
 } commpath_sender_t;
 
+/* Starts afresh, with new keys. Returns how many rounds came before. */
+int commpath_next_round(void);
+
 /* Seconds on a steady clock. */
 double commpath_now(void);
 

@@ -90,13 +90,14 @@ static int find_parent(commpath_tree_t *tree)
     return -1;
 }
 
-void commpath_tree_join(commpath_pool_t *pool, commpath_tree_t *tree, int timeout, int launcher)
+void commpath_tree_join(commpath_pool_t *pool, commpath_tree_t *tree, int timeout,
+                        bool mpirun_holds_ranks)
 {
     *tree = (commpath_tree_t){
         .rank = commpath_my_rank(),
         .start = commpath_now(),
         .timeout = timeout,
-        .daemons_leave = COMMPATH_MPIRUN != launcher || ompi_async_mpi_finalize,
+        .daemons_leave = !mpirun_holds_ranks || ompi_async_mpi_finalize,
     };
     commpath_post(COMMPATH_HELLO, &(commpath_hello_t){.takes_part = 1, .pid = getpid()}, false);
     tree->host_ranks = commpath_host_ranks(pool);

@@ -32,7 +32,8 @@ typedef struct {
 void commpath_tree_decline(void);
 
 /* Says that this rank takes part, and finds its parent. */
-void commpath_tree_join(commpath_pool_t *pool, commpath_tree_t *tree, int timeout, int launcher);
+void commpath_tree_join(commpath_pool_t *pool, commpath_tree_t *tree, int timeout,
+                        bool mpirun_holds_ranks);
 
 /* How to wait for a rank, until so many timeouts after the start; 0 for no deadline. */
 commpath_sender_t commpath_tree_sender(const commpath_tree_t *tree, int rank, int timeouts);

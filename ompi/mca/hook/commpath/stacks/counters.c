@@ -68,7 +68,7 @@ static commpath_counter_t *insert(commpath_counter_t fresh)
 }
 
 commpath_counter_t *commpath_counter_add(void *owner, void *handle, opal_process_name_t peer,
-                                         const void *hooks)
+                                         void *hooks)
 {
     pthread_mutex_lock(&adding);
     commpath_counter_t *counter = commpath_counter_find(owner, handle);

@@ -18,11 +18,19 @@ typedef struct {
 typedef struct {
     void *handle; /* NULL once retired */
     void *owner;
-    const void *hooks; /* for the wrappers' own use */
+    void *hooks; /* for the wrappers' own use */
     commpath_count_t sent;
     commpath_count_t fetched;
     opal_process_name_t peer;
+    int64_t size; /* of a persistent request, whose `hooks` is its peer's counter */
 } commpath_counter_t;
+
+/* A peer, with the counters that it has. */
+typedef struct {
+    opal_process_name_t name;
+    commpath_counter_t **counters;
+    int count;
+} commpath_peer_t;
 
 typedef struct {
     size_t mask;
@@ -45,7 +53,7 @@ void commpath_counters_free(void);
 
 /* Finds or makes the counter. NULL, with `lost` set, if memory ran out. */
 commpath_counter_t *commpath_counter_add(void *owner, void *handle, opal_process_name_t peer,
-                                         const void *hooks);
+                                         void *hooks);
 
 /* Keeps its counts, but lets the handle's address be used again. */
 void commpath_counter_retire(commpath_counter_t *counter);

@@ -5,6 +5,8 @@
 
 static const commpath_stack_t *const stacks[] = {
     &commpath_stack_ob1,
+    &commpath_stack_ucx,
+    &commpath_stack_cm,
 };
 
 const char *commpath_pml_name(void)
@@ -17,9 +19,23 @@ commpath_sighting_t commpath_sight(commpath_tally_t *tally, opal_process_name_t 
     commpath_sighting_t sighting = commpath_sighting_make(commpath_my_rank(),
                                                           commpath_rank_of(peer), state);
 
-    if (tally->per_host) {
+    if (sighting.flow.to < 0) {
+        commpath_outsider_t outsider = {peer.jobid, (int) peer.vpid,
+                                        commpath_host_name_of(tally->pool, peer)};
+        sighting.outsider = commpath_tally_outsider(tally, &outsider);
+    } else if (tally->per_host) {
         sighting.node = commpath_node_of(peer);
     }
+    return sighting;
+}
+
+commpath_sighting_t commpath_sight_used(commpath_tally_t *tally, opal_process_name_t peer,
+                                        commpath_count_t sent)
+{
+    commpath_sighting_t sighting = commpath_sight(tally, peer, COMMPATH_USED);
+
+    sighting.flow.bytes = sent.bytes;
+    sighting.flow.messages = sent.messages;
     return sighting;
 }
 
@@ -44,20 +60,17 @@ static void ask_nothing(commpath_tally_t *tally, const commpath_target_t *target
                          "commpath cannot look inside this PML");
 }
 
-static void count_nothing(void)
+static void add_total(commpath_tally_t *tally, opal_process_name_t peer, commpath_count_t sent)
 {
-}
+    commpath_lane_t lane = commpath_blank_lane;
 
-static bool counted_nothing(commpath_tally_t *tally)
-{
-    (void) tally;
-    return false;
+    lane.role = COMMPATH_ALL_LANES;
+    commpath_tally_add(tally, &lane, commpath_sight_used(tally, peer, sent));
 }
 
 const commpath_stack_t *commpath_stack_in_use(void)
 {
-    static const commpath_stack_t opaque = {NULL, describe_nothing, ask_nothing, count_nothing,
-                                            counted_nothing};
+    static const commpath_stack_t opaque = {NULL, describe_nothing, ask_nothing, add_total};
 
     for (int i = 0; i < COMMPATH_COUNT(stacks); i++) {
         if (commpath_same(stacks[i]->pml, commpath_pml_name())) {

@@ -50,6 +50,19 @@ commpath_set_t commpath_set_union(commpath_pool_t *pool, commpath_set_t a, commp
     return both;
 }
 
+commpath_set_t commpath_set_common(commpath_pool_t *pool, commpath_set_t a, commpath_set_t b)
+{
+    commpath_set_t shorter = a.count < b.count ? a : b;
+    commpath_set_t both = {0};
+
+    COMMPATH_EACH (member, shorter) {
+        if (commpath_set_has(a.count < b.count ? b : a, *member)) {
+            COMMPATH_ADD(pool, both, *member);
+        }
+    }
+    return both;
+}
+
 int commpath_set_find(commpath_set_t set, int member)
 {
     const int *found = 0 == set.count ? NULL

@@ -12,6 +12,7 @@ void commpath_set_tidy(commpath_set_t *set);
 /* Adds `more` at the end, without tidying. */
 void commpath_set_append(commpath_pool_t *pool, commpath_set_t *set, commpath_set_t more);
 commpath_set_t commpath_set_union(commpath_pool_t *pool, commpath_set_t a, commpath_set_t b);
+commpath_set_t commpath_set_common(commpath_pool_t *pool, commpath_set_t a, commpath_set_t b);
 
 /* The position of `member`, or -1. */
 int commpath_set_find(commpath_set_t set, int member);

@@ -1,6 +1,7 @@
 #include "opal/mca/common/commpath/base/text.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
@@ -55,6 +56,14 @@ bool commpath_starts_with(const char *text, const char *prefix)
 int commpath_compare(const char *a, const char *b)
 {
     return NULL == a || NULL == b ? (NULL != a) - (NULL != b) : strverscmp(a, b);
+}
+
+bool commpath_matches(const char *const *patterns, const char *text)
+{
+    while (NULL != text && NULL != *patterns && 0 != fnmatch(*patterns, text, 0)) {
+        patterns++;
+    }
+    return NULL != text && NULL != *patterns;
 }
 
 commpath_strings_t commpath_split(commpath_pool_t *pool, const char *text, const char *separators)

@@ -20,6 +20,9 @@ bool commpath_same(const char *a, const char *b);
 bool commpath_starts_with(const char *text, const char *prefix);
 int commpath_compare(const char *a, const char *b);
 
+/* Whether it matches any of the shell patterns, which end with NULL. NULL matches none. */
+bool commpath_matches(const char *const *patterns, const char *text);
+
 static inline const char *commpath_or(const char *text, const char *otherwise)
 {
     return NULL == text ? otherwise : text;

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "opal/mca/common/commpath/base/ip.h"
+#include "opal/mca/common/commpath/host/locality.h"
 #include "opal/mca/common/commpath/host/routes.h"
 #include "opal/mca/common/commpath/host/sysfs.h"
 
@@ -34,13 +35,36 @@ static int read_size(commpath_pool_t *pool, const char *folder, const char *name
     return number > 0 && number < INT_MAX ? (int) number : -1;
 }
 
-static commpath_device_t describe(commpath_pool_t *pool, const char *sysfs, const char *name,
-                                  unsigned flags)
+bool commpath_interface_is_loopback(commpath_pool_t *pool, const char *name)
 {
-    const char *folder = commpath_format(pool, "%s/class/net/%s", sysfs, name);
+    return ARPHRD_LOOPBACK
+           == commpath_read_number(pool, commpath_format(pool, "/sys/class/net/%s", name), "type");
+}
+
+const char *commpath_interface_with(commpath_pool_t *pool, commpath_ip_t address)
+{
+    const char *name = NULL;
+    struct ifaddrs *entries;
+
+    if (0 != getifaddrs(&entries)) {
+        return NULL;
+    }
+    for (const struct ifaddrs *entry = entries; NULL == name && NULL != entry;
+         entry = entry->ifa_next) {
+        if (commpath_ip_within(address, commpath_ip_from_socket(entry->ifa_addr))) {
+            name = interface_of(pool, entry);
+        }
+    }
+    freeifaddrs(entries);
+    return name;
+}
+
+static commpath_device_t describe(commpath_pool_t *pool, const char *name, unsigned flags)
+{
+    const char *folder = commpath_format(pool, "/sys/class/net/%s", name);
     int64_t type = commpath_read_number(pool, folder, "type");
 
-    return (commpath_device_t){
+    commpath_device_t device = {
         .name = name,
         .type = 0 != (flags & IFF_LOOPBACK) ? "loopback"
                 : ARPHRD_ETHER == type      ? "ethernet"
@@ -52,6 +76,8 @@ static commpath_device_t describe(commpath_pool_t *pool, const char *sysfs, cons
         .mtu = read_size(pool, folder, "mtu"),
         .speed = read_size(pool, folder, "speed"),
     };
+    commpath_locate_device(pool, folder, &device);
+    return device;
 }
 
 /* A lone address is no network. Leaving it out keeps alike hosts alike. */
@@ -61,9 +87,31 @@ static const char *network_of(commpath_pool_t *pool, commpath_ip_t address)
     return lone ? NULL : commpath_ip_network_text(pool, address);
 }
 
-static void add_interface(commpath_pool_t *pool, const char *sysfs, const char *name,
-                          const struct ifaddrs *entries, commpath_kind_t *kind,
-                          commpath_host_t *host)
+/* Where the kernel sends from this address to a neighbour in its subnet, if by another interface.
+ */
+static const char *detour_of(commpath_pool_t *pool, const commpath_device_t *device,
+                             commpath_ip_t address)
+{
+    commpath_ip_t neighbour = address;
+
+    if (!commpath_same(device->state, "up") || commpath_ip_is_loopback(address)) {
+        return NULL;
+    }
+    for (int flip = 1; flip <= 4; flip++) {
+        neighbour.bytes[commpath_ip_size(address) - 1] =
+            address.bytes[commpath_ip_size(address) - 1] ^ flip;
+        const char *egress = commpath_ip_within(neighbour, address)
+                                 ? commpath_route_find(pool, address, neighbour).egress
+                                 : NULL;
+        if (NULL != egress && !commpath_interface_is_loopback(pool, egress)) {
+            return commpath_same(egress, device->name) ? NULL : egress;
+        }
+    }
+    return NULL;
+}
+
+static void add_interface(commpath_pool_t *pool, const char *name, const struct ifaddrs *entries,
+                          commpath_kind_t *kind, commpath_host_t *host)
 {
     commpath_device_t device = {0};
 
@@ -75,9 +123,12 @@ static void add_interface(commpath_pool_t *pool, const char *sysfs, const char *
         commpath_ip_t ip = usable_address(entry);
         commpath_address_t address = {name, commpath_ip_text(pool, ip), ip.prefix};
         if (NULL == device.name) {
-            device = describe(pool, sysfs, name, entry->ifa_flags);
+            device = describe(pool, name, entry->ifa_flags);
         }
         if (NULL != address.address) {
+            if (0 == device.networks.count) {
+                device.sends_by = detour_of(pool, &device, ip);
+            }
             COMMPATH_ADD(pool, host->addresses, address);
             COMMPATH_ADD(pool, device.networks, network_of(pool, ip));
         }
@@ -85,8 +136,7 @@ static void add_interface(commpath_pool_t *pool, const char *sysfs, const char *
     COMMPATH_ADD(pool, kind->devices, device);
 }
 
-void commpath_interfaces_read(commpath_pool_t *pool, const char *sysfs, commpath_kind_t *kind,
-                              commpath_host_t *host)
+void commpath_interfaces_read(commpath_pool_t *pool, commpath_kind_t *kind, commpath_host_t *host)
 {
     commpath_strings_t names = {0};
     struct ifaddrs *entries;
@@ -101,7 +151,7 @@ void commpath_interfaces_read(commpath_pool_t *pool, const char *sysfs, commpath
     }
     commpath_strings_sort(&names);
     COMMPATH_EACH (name, names) {
-        add_interface(pool, sysfs, *name, entries, kind, host);
+        add_interface(pool, *name, entries, kind, host);
     }
     freeifaddrs(entries);
     kind->routes = commpath_routes_digest(pool);

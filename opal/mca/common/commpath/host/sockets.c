@@ -107,3 +107,25 @@ bool commpath_socket_ends(int fd, commpath_ip_t *local, commpath_ip_t *remote)
     *remote = commpath_ip_from_socket((struct sockaddr *) &far);
     return 0 != local->family;
 }
+
+commpath_set_t commpath_own_listeners(commpath_pool_t *pool)
+{
+    commpath_strings_t descriptors = commpath_read_folder(pool, "/proc/self/fd");
+    commpath_set_t ports = {0};
+
+    COMMPATH_EACH (descriptor, descriptors) {
+        int fd = (int) commpath_parse_number(*descriptor, INT32_MAX);
+        struct sockaddr_storage address = {0};
+        int listens = 0;
+        getsockopt(fd, SOL_SOCKET, SO_ACCEPTCONN, &listens, &(socklen_t){sizeof(listens)});
+        if (0 != listens) {
+            getsockname(fd, (struct sockaddr *) &address, &(socklen_t){sizeof(address)});
+        }
+        commpath_ip_t ip = commpath_ip_from_socket((struct sockaddr *) &address);
+        if (0 != ip.family) {
+            COMMPATH_ADD(pool, ports, ip.port);
+        }
+    }
+    commpath_set_tidy(&ports);
+    return ports;
+}

@@ -4,7 +4,8 @@
 
 static int64_t unit_of(const commpath_report_t *report, int rank)
 {
-    int host = report->job.per_host > 0 ? commpath_host_of(report, rank) : -1;
+    int host = report->job.per_host > 0 && rank < report->job.size ? commpath_host_of(report, rank)
+                                                                   : -1;
     return host < 0 ? rank : report->ranks_of_host[host].items[0];
 }
 

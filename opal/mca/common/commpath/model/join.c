@@ -1,6 +1,8 @@
 #include "opal/mca/common/commpath/model/join.h"
 
 #include "opal/mca/common/commpath/model/flows.h"
+#include "opal/mca/common/commpath/model/learn.h"
+#include "opal/mca/common/commpath/model/medium.h"
 #include "opal/mca/common/commpath/model/schema.h"
 
 /* The last answer for one of a record's lanes. Alike peers give the same one over and over. */
@@ -17,17 +19,45 @@ static bool same_end(const commpath_end_t *a, const commpath_end_t *b)
            && commpath_same(a->address, b->address);
 }
 
+/* Where a stack does not say which device answers, it is known if only one could. */
+static commpath_end_t only_counterpart(const commpath_report_t *report, const commpath_lane_t *lane,
+                                       const commpath_sighting_t *sighting)
+{
+    const commpath_profile_t *peer = commpath_profile_of(report, sighting->flow.to);
+    int host = commpath_host_of(report, sighting->flow.to);
+    const char *found = NULL;
+
+    for (int i = 0; NULL != peer && NULL != lane->module.device && i < peer->modules.count; i++) {
+        const commpath_module_t *module = &peer->modules.items[i];
+        if (!commpath_same(module->transport, lane->module.transport)
+            || !commpath_leaves_host(report, host, module)
+            || (sighting->remote_domain >= 0 && sighting->remote_domain != module->domain_number)) {
+            continue;
+        }
+        if (NULL != found && !commpath_same(found, module->device)) {
+            return commpath_blank_lane.remote;
+        }
+        found = module->device;
+    }
+    return commpath_end_on(report, host, found);
+}
+
 static int resolve_lane(commpath_builder_t *builder, const commpath_lane_t *raw,
                         const commpath_sighting_t *sighting, memo_t *memo)
 {
     const commpath_report_t *report = &builder->report;
     int host = commpath_host_of(report, sighting->flow.from);
-    commpath_end_t remote = commpath_end_for(report, commpath_host_of(report, sighting->flow.to),
-                                             sighting->remote_address);
+    commpath_end_t remote = NULL == sighting->remote_address
+                                ? only_counterpart(report, raw, sighting)
+                                : commpath_end_for(report,
+                                                   commpath_host_of(report, sighting->flow.to),
+                                                   sighting->remote_address);
 
     if (!memo->known || memo->host != host || !same_end(&memo->remote, &remote)) {
         commpath_lane_t lane = *raw;
-        lane.local = commpath_end_for(report, host, raw->local.address);
+        lane.local = NULL == raw->local.address
+                         ? commpath_end_on(report, host, raw->module.device)
+                         : commpath_end_for(report, host, raw->local.address);
         lane.remote = remote;
         *memo = (memo_t){true, host, remote, commpath_merge_lane(builder, &lane)};
     }
@@ -43,12 +73,17 @@ void commpath_join_sightings(commpath_join_t *join, const commpath_traffic_t *tr
     memo_t *memos = commpath_alloc(&scratch, (size_t) traffic->lanes.count, sizeof(memo_t));
 
     COMMPATH_EACH (sighting, traffic->sightings) {
-        commpath_flow_t flow = sighting->flow;
-        if (NULL == memos || commpath_group_of(report, flow.from) < 0 || flow.to < 0
-            || flow.to >= report->job.size) {
+        commpath_sighting_t seen = *sighting;
+        if (seen.outsider >= 0 && seen.outsider < join->numbers.count) {
+            seen.flow.to = report->job.size + join->numbers.items[seen.outsider];
+        } else if (seen.outsider >= 0 || seen.flow.to >= report->job.size) {
             continue;
         }
-        flow.lane = resolve_lane(join->builder, &traffic->lanes.items[flow.lane], sighting,
+        commpath_flow_t flow = seen.flow;
+        if (NULL == memos || commpath_group_of(report, flow.from) < 0 || flow.to < 0) {
+            continue;
+        }
+        flow.lane = resolve_lane(join->builder, &traffic->lanes.items[flow.lane], &seen,
                                  &memos[flow.lane]);
         if (flow.lane >= 0 && COMMPATH_ADD(pool, *flows, flow) && sighting->fetched_messages > 0) {
             flow.bytes = sighting->fetched_bytes;
@@ -59,17 +94,40 @@ void commpath_join_sightings(commpath_join_t *join, const commpath_traffic_t *tr
     commpath_pool_end_scratch(&scratch, pool);
 }
 
+static bool number_outsiders(commpath_join_t *join, const commpath_traffic_t *traffic)
+{
+    commpath_pool_t *pool = join->builder->pool;
+    commpath_report_t *report = &join->builder->report;
+    int known = report->outsiders.count;
+
+    join->numbers.count = 0;
+    COMMPATH_EACH (outsider, traffic->outsiders) {
+        COMMPATH_ADD(pool, join->numbers,
+                     COMMPATH_INTERN(pool, &join->outsiders, &commpath_outsider_type,
+                                     report->outsiders, outsider));
+    }
+    return known == report->outsiders.count ? !pool->failed : commpath_link_outsiders(pool, report);
+}
+
 void commpath_join_host(commpath_join_t *join, const commpath_traffic_t *traffic)
 {
     commpath_pool_t *pool = join->builder->pool;
     commpath_report_t *report = &join->builder->report;
-    int host = commpath_host_of(report, traffic->rank);
 
+    if (commpath_group_of(report, traffic->rank) < 0 || !number_outsiders(join, traffic)) {
+        return;
+    }
+    commpath_host_t *host = &report->hosts.items[commpath_host_of(report, traffic->rank)];
     commpath_join_sightings(join, traffic, &report->flows);
     commpath_set_append(pool, &report->job.uncounted, traffic->uncounted);
-    if (host >= 0 && NULL != traffic->daemon.name) {
-        commpath_copy(pool, &commpath_daemon_type, &traffic->daemon,
-                      &report->hosts.items[host].daemon);
+    commpath_add_names(pool, &report->job.bypass, traffic->bypass);
+    if (NULL != traffic->daemon.name) {
+        commpath_copy(pool, &commpath_daemon_type, &traffic->daemon, &host->daemon);
+    }
+    COMMPATH_EACH (usage, traffic->usage) {
+        commpath_usage_t copy = {commpath_strdup(pool, usage->device), usage->bytes,
+                                 usage->packets};
+        COMMPATH_ADD(pool, host->usage, copy);
     }
 }
 
@@ -125,5 +183,6 @@ void commpath_join_finish(commpath_join_t *join)
     }
     commpath_flows_sort(report);
     commpath_set_tidy(&report->job.uncounted);
+    commpath_plans_learn(join->builder);
     report->job.phase = COMMPATH_AT_FINALIZE;
 }

@@ -8,6 +8,8 @@
 typedef struct {
     commpath_builder_t *builder;
     commpath_flows_t fetched; /* each seen from the rank that fetched */
+    commpath_interner_t outsiders;
+    commpath_ints_t numbers; /* in the report, of the current record's outsiders */
 } commpath_join_t;
 
 /* Appends the flows that the sightings stand for, with the report's lane numbers. */

@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "opal/mca/common/commpath/base/index.h"
+#include "opal/mca/common/commpath/model/cohorts.h"
+#include "opal/mca/common/commpath/model/medium.h"
 #include "opal/mca/common/commpath/model/words.h"
 
 typedef struct {
@@ -10,17 +12,10 @@ typedef struct {
     commpath_remarks_t remarks;
 } notebook_t;
 
-/* Groups with one profile on one kind of host, for which the same things hold. */
-typedef struct {
-    const commpath_profile_t *profile;
-    const commpath_kind_t *kind;
-    commpath_set_t groups;
-} cohort_t;
-
 typedef struct {
     commpath_pool_t *pool;
     const commpath_report_t *report;
-    COMMPATH_LIST(cohort_t) cohorts;
+    commpath_cohorts_t cohorts;
     notebook_t unused;
     notebook_t settings;
     commpath_strings_t cited;
@@ -108,18 +103,14 @@ static void explain_module(inquiry_t *inquiry, const commpath_section_t *section
 }
 
 static void explain_section(inquiry_t *inquiry, const commpath_section_t *section,
-                            const cohort_t *cohort)
+                            const commpath_cohort_t *cohort)
 {
     commpath_set_t groups = {0};
 
     if (0 == section->to.count || COMMPATH_UNKNOWN == section->totals.items[0].state) {
         return;
     }
-    COMMPATH_EACH (group, cohort->groups) {
-        if (commpath_set_has(section->from, *group)) {
-            COMMPATH_ADD(inquiry->pool, groups, *group);
-        }
-    }
+    groups = commpath_set_common(inquiry->pool, cohort->groups, section->from);
     COMMPATH_EACH (module, cohort->profile->modules) {
         if (groups.count > 0 && is_candidate(section, module)
             && !section_uses(section, module, false)) {
@@ -140,7 +131,7 @@ static bool has_module(const commpath_profile_t *profile, const char *transport,
 }
 
 /* Interfaces that tcp did not open. */
-static void explain_interfaces(inquiry_t *inquiry, const cohort_t *cohort)
+static void explain_interfaces(inquiry_t *inquiry, const commpath_cohort_t *cohort)
 {
     const commpath_setting_t *list = commpath_setting_find(cohort->profile, "btl_tcp_if_include");
 
@@ -172,11 +163,16 @@ static const char *reason_words(inquiry_t *inquiry, const commpath_profile_t *pr
                                COMMPATH_EXCLUDED == loser->reason ? "excluded by" : "not listed in",
                                cite(inquiry, commpath_setting_find(profile, loser->framework)));
     }
+    if (COMMPATH_OUTRANKED == loser->reason) {
+        return commpath_phrase(
+            inquiry->pool, "its priority is below %s's",
+            commpath_or(commpath_same(loser->framework, "pml") ? profile->pml : profile->mtl, "?"));
+    }
     return commpath_or(loser->detail, "found no device or peer that it can serve");
 }
 
 /* Components that lost for the same reason share a remark. */
-static void explain_components(inquiry_t *inquiry, const cohort_t *cohort)
+static void explain_components(inquiry_t *inquiry, const commpath_cohort_t *cohort)
 {
     commpath_pool_t *pool = inquiry->pool;
     commpath_index_t index = {0};
@@ -199,7 +195,21 @@ static void explain_components(inquiry_t *inquiry, const cohort_t *cohort)
     }
 }
 
-static void list_settings(inquiry_t *inquiry, const cohort_t *cohort)
+static void explain_winner(inquiry_t *inquiry, const commpath_cohort_t *cohort)
+{
+    commpath_pool_t *pool = inquiry->pool;
+    const commpath_setting_t *setting = commpath_setting_find(cohort->profile, "pml");
+    const char *text = "it has the highest priority of those that could run";
+
+    if (NULL != setting && commpath_same(setting->value, cohort->profile->pml)) {
+        text = commpath_phrase(pool, "asked for by %s", cite(inquiry, setting));
+    }
+    remark(pool, &inquiry->settings,
+           commpath_phrase(pool, "pml %s", commpath_or(cohort->profile->pml, "?")), text,
+           cohort->groups);
+}
+
+static void list_settings(inquiry_t *inquiry, const commpath_cohort_t *cohort)
 {
     commpath_pool_t *pool = inquiry->pool;
 
@@ -209,24 +219,6 @@ static void list_settings(inquiry_t *inquiry, const cohort_t *cohort)
                    commpath_phrase(pool, "%s=%s", setting->name, commpath_or(setting->value, "")),
                    commpath_phrase(pool, "from %s", commpath_source_words(setting)),
                    cohort->groups);
-        }
-    }
-}
-
-static void form_cohorts(inquiry_t *inquiry)
-{
-    const commpath_report_t *report = inquiry->report;
-    commpath_index_t index = {0};
-
-    for (int i = 0; i < report->groups.count; i++) {
-        const commpath_group_t *group = &report->groups.items[i];
-        int key[] = {group->profile, report->hosts.items[group->host].kind};
-        cohort_t *cohort = COMMPATH_ITEM_FOR(inquiry->pool, &index, key, sizeof(key),
-                                             inquiry->cohorts);
-        if (NULL != cohort) {
-            cohort->profile = &report->profiles.items[key[0]];
-            cohort->kind = &report->kinds.items[key[1]];
-            COMMPATH_ADD(inquiry->pool, cohort->groups, i);
         }
     }
 }
@@ -244,22 +236,23 @@ commpath_losses_t commpath_explain_losers(commpath_pool_t *pool, const commpath_
 {
     inquiry_t inquiry = {.pool = pool, .report = report};
 
-    form_cohorts(&inquiry);
+    inquiry.cohorts = commpath_cohorts(pool, report);
     if (pool->failed) {
         return (commpath_losses_t){0};
     }
     COMMPATH_EACH (section, sections) {
-        COMMPATH_EACH (cohort, inquiry.cohorts) {
+        COMMPATH_EACH (cohort, inquiry.cohorts.all) {
             explain_section(&inquiry, section, cohort);
         }
     }
-    COMMPATH_EACH (cohort, inquiry.cohorts) {
+    COMMPATH_EACH (cohort, inquiry.cohorts.all) {
         explain_interfaces(&inquiry, cohort);
     }
-    COMMPATH_EACH (cohort, inquiry.cohorts) {
+    COMMPATH_EACH (cohort, inquiry.cohorts.all) {
         explain_components(&inquiry, cohort);
+        explain_winner(&inquiry, cohort);
     }
-    COMMPATH_EACH (cohort, inquiry.cohorts) {
+    COMMPATH_EACH (cohort, inquiry.cohorts.all) {
         list_settings(&inquiry, cohort);
     }
     if (pool->failed) {

@@ -17,7 +17,7 @@ typedef COMMPATH_LIST(commpath_remark_t) commpath_remarks_t;
 
 typedef struct {
     commpath_remarks_t unused;
-    commpath_remarks_t settings; /* those that `unused` does not cite */
+    commpath_remarks_t settings; /* why the PML won, and the settings that `unused` does not cite */
 } commpath_losses_t;
 
 commpath_losses_t commpath_explain_losers(commpath_pool_t *pool, const commpath_report_t *report,

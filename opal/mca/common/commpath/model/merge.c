@@ -57,6 +57,9 @@ static bool merge_group(commpath_builder_t *builder, const commpath_report_t *pa
     COMMPATH_EACH (cpus, more->cpus) {
         COMMPATH_ADD(pool, group->cpus, commpath_strdup(pool, *cpus));
     }
+    COMMPATH_EACH (ports, more->listeners) {
+        COMMPATH_ADD(pool, group->listeners, commpath_strdup(pool, *ports));
+    }
     return !pool->failed;
 }
 
@@ -91,6 +94,8 @@ commpath_sighting_t commpath_sighting_make(int from, int to, int state)
 {
     return (commpath_sighting_t){
         .flow = {.from = from, .to = to, .state = state, .local_port = -1, .remote_port = -1},
+        .remote_domain = -1,
+        .outsider = -1,
         .node = -1,
     };
 }
@@ -100,8 +105,12 @@ static bool add_to_total(commpath_tally_t *tally, const commpath_sighting_t *sig
 {
     const commpath_flow_t *flow = &sighting->flow;
     const char *address = commpath_or(sighting->remote_address, "");
-    uint64_t key[] = {(uint64_t) flow->lane, flow->from == flow->to, (uint64_t) sighting->node,
+    uint64_t key[] = {(uint64_t) flow->lane,
+                      flow->from == flow->to,
+                      (uint64_t) sighting->node,
                       sighting->node < 0 ? (uint64_t) flow->to : 0,
+                      (uint64_t) sighting->remote_domain,
+                      (uint64_t) sighting->outsider,
                       commpath_hash(COMMPATH_HASH_START, address, strlen(address))};
     int position = commpath_index_add(tally->pool, &tally->totals, key, sizeof(key));
 
@@ -142,10 +151,26 @@ void commpath_tally_add(commpath_tally_t *tally, const commpath_lane_t *lane,
     add_sighting(tally, intern_lane(tally, lane), sighting);
 }
 
+int commpath_tally_outsider(commpath_tally_t *tally, const commpath_outsider_t *outsider)
+{
+    return COMMPATH_INTERN(tally->pool, &tally->outsiders, &commpath_outsider_type,
+                           tally->traffic.outsiders, outsider);
+}
+
+void commpath_add_names(commpath_pool_t *pool, commpath_strings_t *names, commpath_strings_t more)
+{
+    COMMPATH_EACH (name, more) {
+        if (commpath_strings_find(*names, *name) < 0) {
+            commpath_strings_add_once(pool, names, commpath_strdup(pool, *name));
+        }
+    }
+}
+
 bool commpath_traffic_is_sound(const commpath_traffic_t *traffic)
 {
     COMMPATH_EACH (sighting, traffic->sightings) {
-        if (sighting->flow.lane < 0 || sighting->flow.lane >= traffic->lanes.count) {
+        if (sighting->flow.lane < 0 || sighting->flow.lane >= traffic->lanes.count
+            || sighting->outsider >= traffic->outsiders.count) {
             return false;
         }
     }
@@ -163,8 +188,14 @@ void commpath_tally_merge(commpath_tally_t *tally, const commpath_traffic_t *tra
         lanes[i] = intern_lane(tally, &traffic->lanes.items[i]);
     }
     COMMPATH_EACH (sighting, traffic->sightings) {
-        add_sighting(tally, lanes[sighting->flow.lane], *sighting);
+        commpath_sighting_t copy = *sighting;
+        if (copy.outsider >= 0) {
+            copy.outsider = commpath_tally_outsider(tally,
+                                                    &traffic->outsiders.items[copy.outsider]);
+        }
+        add_sighting(tally, lanes[copy.flow.lane], copy);
     }
+    commpath_add_names(tally->pool, &tally->traffic.bypass, traffic->bypass);
     commpath_set_append(tally->pool, &tally->traffic.uncounted, traffic->uncounted);
     commpath_set_tidy(&tally->traffic.uncounted);
 }

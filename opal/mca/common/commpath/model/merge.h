@@ -29,6 +29,7 @@ typedef struct {
     bool per_host;
     commpath_traffic_t traffic;
     commpath_interner_t lanes;
+    commpath_interner_t outsiders;
     commpath_index_t totals;
 } commpath_tally_t;
 
@@ -39,10 +40,16 @@ commpath_sighting_t commpath_sighting_make(int from, int to, int state);
 void commpath_tally_add(commpath_tally_t *tally, const commpath_lane_t *lane,
                         commpath_sighting_t sighting);
 
+/* Its place in the traffic's list, or -1. */
+int commpath_tally_outsider(commpath_tally_t *tally, const commpath_outsider_t *outsider);
+
+/* Adds copies of those that are not there yet. */
+void commpath_add_names(commpath_pool_t *pool, commpath_strings_t *names, commpath_strings_t more);
+
 /* Adds another rank's traffic. */
 void commpath_tally_merge(commpath_tally_t *tally, const commpath_traffic_t *traffic);
 
-/* Whether its sightings name only lanes that it holds. */
+/* Whether its sightings name only lanes and outsiders that it holds. */
 bool commpath_traffic_is_sound(const commpath_traffic_t *traffic);
 
 /* Adds counts, of which either may be unknown. Stops at the largest number. */

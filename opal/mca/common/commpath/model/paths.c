@@ -5,13 +5,20 @@
 #include "opal/mca/common/commpath/base/index.h"
 #include "opal/mca/common/commpath/base/ip.h"
 #include "opal/mca/common/commpath/model/flows.h"
+#include "opal/mca/common/commpath/model/medium.h"
 #include "opal/mca/common/commpath/model/plans.h"
 #include "opal/mca/common/commpath/model/schema.h"
 
 #define COLUMN(title, member, kind, text)                                                      \
     {                                                                                          \
         .name = (title), .offset = offsetof(commpath_path_t, member), .form = COMMPATH_##kind, \
-        .names = commpath_state_names, .help = (text)                                          \
+        .help = (text)                                                                         \
+    }
+
+#define WORDS(title, member, words, text)                                                    \
+    {                                                                                        \
+        .name = (title), .offset = offsetof(commpath_path_t, member), .form = COMMPATH_ENUM, \
+        .names = (words), .help = (text)                                                     \
     }
 
 static const commpath_field_t columns[] = {
@@ -20,8 +27,14 @@ static const commpath_field_t columns[] = {
     COLUMN("to_host", to_host, STRING, "the receiver's host"),
     COLUMN("from_rank", flow.from, INT, "the sender"),
     COLUMN("to_rank", flow.to, INT, "the receiver"),
+    COLUMN("to_job", to_job, LONG, "the receiver's job, if it is another"),
     COLUMN("pml", pml, STRING, "Open MPI's messaging layer"),
     COLUMN("transport", lane.module.transport, STRING, "the BTL, UCX transport or provider"),
+    WORDS("medium", medium, commpath_medium_names, "memory, rdma, ipoib, tcp, ip or unknown"),
+    WORDS("role", lane.role, commpath_role_names, "what the stack uses the path for"),
+    COLUMN("provider", lane.module.provider, STRING, "libfabric's provider"),
+    COLUMN("fabric", lane.module.fabric, STRING, "libfabric's fabric"),
+    COLUMN("domain", lane.module.domain, STRING, "libfabric's domain, or UCX's memory domain"),
     COLUMN("device", lane.module.device, STRING, "the interface or port that Open MPI chose"),
     COLUMN("link", lane.module.link, INT, "which of several links on that device, from 0"),
     COLUMN("remote_device", lane.remote.device, STRING, "the device at the receiver's end"),
@@ -40,10 +53,16 @@ static const commpath_field_t columns[] = {
     COLUMN("rdma", lane.rdma, FLAG, "puts and gets may go here (tcp imitates them)"),
     COLUMN("eager_limit", lane.module.eager_limit, LONG, "the largest small message, with header"),
     COLUMN("max_send_size", lane.module.max_send_size, LONG, "the largest piece sent at once"),
-    COLUMN("mtu", mtu, INT, "of the device that the data leaves by"),
-    COLUMN("speed", speed, INT, "what that device claims, in Mbit/s"),
+    COLUMN("mtu", exit.mtu, INT, "of the device that the data leaves by"),
+    COLUMN("speed", exit.speed, INT, "what that device claims, in Mbit/s"),
+    COLUMN("link_layer", exit.type, STRING, "its type: ethernet, infiniband, roce, ipoib..."),
+    COLUMN("numa", exit.numa, INT, "its NUMA node"),
+    COLUMN("pci", exit.pci, STRING, "its PCI address"),
+    COLUMN("remote_mtu", entry.mtu, INT, "of the device at the receiver's end"),
+    COLUMN("remote_speed", entry.speed, INT, "what that device claims, in Mbit/s"),
     COLUMN("single_copy", lane.single_copy, STRING, "how shared memory moves large messages"),
-    COLUMN("state", flow.state, ENUM, "planned, connected, used, unreachable or unknown"),
+    WORDS("state", flow.state, commpath_state_names,
+          "planned, connected, used, unreachable or unknown"),
     COLUMN("bytes", flow.bytes, LONG, "sent on this path, with Open MPI's headers"),
     COLUMN("messages", flow.messages, LONG, "transfers on this path; a large message is several"),
     COLUMN("note", lane.note, STRING, "why something is unknown or unreachable"),
@@ -51,21 +70,30 @@ static const commpath_field_t columns[] = {
 
 const commpath_type_t commpath_path_type = COMMPATH_TYPE(commpath_path_t, columns);
 
-static void add_device_facts(const commpath_report_t *report, int host, commpath_path_t *path)
+static commpath_device_t device_or_blank(const commpath_report_t *report, int host,
+                                         const char *name)
 {
-    const commpath_device_t *device = commpath_device_find(report, host,
-                                                           commpath_lane_exit(&path->lane));
-    path->mtu = NULL == device ? -1 : device->mtu;
-    path->speed = NULL == device ? -1 : device->speed;
+    const commpath_device_t *device = commpath_device_find(report, host, name);
+    return NULL == device ? (commpath_device_t){.mtu = -1, .speed = -1, .numa = -1} : *device;
+}
+
+static void add_device_facts(const commpath_report_t *report, int host, int peer,
+                             commpath_path_t *path)
+{
+    path->to_job = -1;
+    path->medium = commpath_medium_of(report, host, &path->lane.module);
+    path->exit = device_or_blank(report, host, commpath_lane_exit(&path->lane));
+    path->entry = device_or_blank(report, peer, path->lane.remote.device);
 }
 
 /* Where the peer listens, which is where a connection not yet made would go. */
-static int listening_port(const commpath_report_t *report, int rank, const char *address)
+static int listening_port(const commpath_report_t *report, int rank, const commpath_lane_t *lane,
+                          const char *address)
 {
     int number = commpath_group_of(report, rank);
     int family = commpath_ip_parse(address).family;
 
-    if (number < 0 || 0 == family) {
+    if (number < 0 || 0 == family || !commpath_same(lane->module.transport, "tcp")) {
         return -1;
     }
     const commpath_group_t *group = &report->groups.items[number];
@@ -103,11 +131,17 @@ static commpath_path_t make_path(const commpath_report_t *report, commpath_flow_
         .flow = flow,
     };
 
-    add_device_facts(report, from_host, &path);
+    add_device_facts(report, from_host, to_host, &path);
     if (report->job.per_host > 0) {
         path.flow.from = path.flow.to = -1;
-    } else if (flow.remote_port < 0) {
-        path.flow.remote_port = listening_port(report, flow.to, path.remote_address);
+    } else if (flow.remote_port < 0 && commpath_same(path.pml, "ob1")) {
+        path.flow.remote_port = listening_port(report, flow.to, lane, path.remote_address);
+    }
+    if (flow.to >= report->job.size) {
+        const commpath_outsider_t *peer = &report->outsiders.items[flow.to - report->job.size];
+        path.to_job = peer->job;
+        path.to_host = peer->host;
+        path.flow.to = peer->rank;
     }
     return path;
 }
@@ -135,7 +169,7 @@ bool commpath_paths_between(const commpath_report_t *report, int from, int to,
             return false;
         }
     }
-    if (flows.count > 0) {
+    if (flows.count > 0 || to >= report->job.size) {
         return true;
     }
     if (commpath_set_has(report->job.uncounted, from)) {
@@ -180,6 +214,10 @@ bool commpath_paths_mpi(commpath_pool_t *pool, const commpath_report_t *report,
     commpath_set_t senders = units(pool, report, selection.from);
     commpath_set_t receivers = units(pool, report, selection.to);
     bool going = true;
+
+    for (int i = 0; NULL == selection.to && i < report->outsiders.count; i++) {
+        COMMPATH_ADD(pool, receivers, report->job.size + i);
+    }
 
     COMMPATH_EACH (from, senders) {
         int host = commpath_host_of(report, *from);
@@ -247,7 +285,7 @@ static commpath_path_t make_oob_path(const commpath_report_t *report, int host, 
     path.lane.remote = commpath_end_for(report, peer, socket->remote_address);
     path.lane.egress = socket->egress;
     path.lane.note = peer < 0 ? "no rank reported from the other end" : NULL;
-    add_device_facts(report, host, &path);
+    add_device_facts(report, host, peer, &path);
     return path;
 }
 

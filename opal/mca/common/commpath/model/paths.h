@@ -12,8 +12,10 @@ typedef struct {
     const char *pml;
     const char *local_address;
     const char *remote_address;
-    int mtu;
-    int speed;
+    int64_t to_job;
+    int medium;
+    commpath_device_t exit; /* blank if not known */
+    commpath_device_t entry;
     int scope;
     commpath_lane_t lane;
     commpath_flow_t flow; /* without ranks on out-of-band rows and host totals */

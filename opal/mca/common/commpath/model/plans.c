@@ -45,16 +45,8 @@ commpath_set_t commpath_groups_in_scope(commpath_pool_t *pool, const commpath_re
 commpath_set_t commpath_plan_peers(commpath_pool_t *pool, const commpath_report_t *report,
                                    const commpath_plan_t *plan)
 {
-    commpath_set_t peers = commpath_groups_in_scope(pool, report, plan->from, plan->scope);
-    int kept = 0;
-
-    COMMPATH_EACH (group, peers) {
-        if (commpath_set_has(plan->to, *group)) {
-            peers.items[kept++] = *group;
-        }
-    }
-    peers.count = kept;
-    return peers;
+    return commpath_set_common(pool, plan->to,
+                               commpath_groups_in_scope(pool, report, plan->from, plan->scope));
 }
 
 /* Joins the plans that differ only in `to` (or only in `from`). */

@@ -22,6 +22,8 @@ typedef struct {
 typedef struct {
     commpath_flow_t flow;
     const char *remote_address;
+    int remote_domain;     /* its `domain_number` there */
+    int outsider;          /* if the peer is one, its place in the record's list */
     int node;              /* the peer's host, where only host totals are kept */
     int64_t fetched_bytes; /* read out of the peer's memory, so sent by the peer */
     int64_t fetched_messages;
@@ -35,6 +37,9 @@ typedef struct {
     commpath_daemon_t daemon;
     commpath_set_t uncounted;
     int64_t posted_at; /* milliseconds after MPI_Init */
+    COMMPATH_LIST(commpath_outsider_t) outsiders;
+    commpath_usages_t usage;
+    commpath_strings_t bypass;
 } commpath_traffic_t;
 
 /* A rank that the askers should have Open MPI find a path to. */

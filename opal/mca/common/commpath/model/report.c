@@ -1,11 +1,12 @@
 #include "opal/mca/common/commpath/model/report.h"
+#include "opal/mca/common/commpath/base/index.h"
 
 #include <string.h>
 
 #define BLANK_MODULE                                                                      \
     {                                                                                     \
         .link = -1, .exclusivity = -1, .latency = -1, .bandwidth = -1, .eager_limit = -1, \
-        .max_send_size = -1, .send = -1                                                   \
+        .max_send_size = -1, .send = -1, .domain_number = -1                              \
     }
 
 const commpath_module_t commpath_blank_module = BLANK_MODULE;
@@ -42,7 +43,7 @@ static bool group_is_sound(const commpath_report_t *report, const commpath_group
     return below(group->host, report->hosts.count) && below(group->profile, report->profiles.count)
            && count > 0 && all_below(group->ranks, report->job.size) && group->pids.count == count
            && group->ports.count == count && group->ports6.count == count
-           && group->cpus.count == count;
+           && group->cpus.count == count && group->listeners.count == count;
 }
 
 static bool link_groups(commpath_pool_t *pool, commpath_report_t *report, commpath_error_t *error)
@@ -87,12 +88,31 @@ static bool check_paths(const commpath_report_t *report, commpath_error_t *error
     }
     for (int i = 0; i < report->flows.count; i++) {
         const commpath_flow_t *flow = &report->flows.items[i];
-        if (commpath_group_of(report, flow->from) < 0 || !below(flow->to, report->job.size)
+        if (commpath_group_of(report, flow->from) < 0
+            || !below(flow->to, report->job.size + report->outsiders.count)
             || !below(flow->lane, report->lanes.count)) {
             return commpath_fail(error, "flows[%d] names a rank or lane that is not there", i);
         }
     }
     return true;
+}
+
+bool commpath_link_outsiders(commpath_pool_t *pool, commpath_report_t *report)
+{
+    commpath_index_t names = {0};
+    commpath_ints_t hosts = {0};
+
+    report->host_of_outsider = commpath_alloc(pool, (size_t) report->outsiders.count, sizeof(int));
+    for (int host = 0; report->outsiders.count > 0 && host < report->hosts.count; host++) {
+        if (commpath_index_add_text(pool, &names, report->hosts.items[host].name) == hosts.count) {
+            COMMPATH_ADD(pool, hosts, host);
+        }
+    }
+    for (int i = 0; !pool->failed && i < report->outsiders.count; i++) {
+        int found = commpath_index_find_text(&names, report->outsiders.items[i].host);
+        report->host_of_outsider[i] = below(found, hosts.count) ? hosts.items[found] : -1;
+    }
+    return !pool->failed;
 }
 
 bool commpath_report_link(commpath_pool_t *pool, commpath_report_t *report, commpath_error_t *error)
@@ -109,7 +129,8 @@ bool commpath_report_link(commpath_pool_t *pool, commpath_report_t *report, comm
     if (NULL == report->group_of_rank || NULL == report->ranks_of_host) {
         return commpath_fail(error, "out of memory");
     }
-    return link_groups(pool, report, error) && check_paths(report, error);
+    return link_groups(pool, report, error) && check_paths(report, error)
+           && (commpath_link_outsiders(pool, report) || commpath_fail(error, "out of memory"));
 }
 
 int commpath_group_of(const commpath_report_t *report, int rank)
@@ -120,6 +141,10 @@ int commpath_group_of(const commpath_report_t *report, int rank)
 int commpath_host_of(const commpath_report_t *report, int rank)
 {
     int group = commpath_group_of(report, rank);
+
+    if (below(rank - report->job.size, report->outsiders.count)) {
+        return report->host_of_outsider[rank - report->job.size];
+    }
     return group < 0 ? -1 : report->groups.items[group].host;
 }
 
@@ -210,6 +235,14 @@ const char *commpath_end_address(const commpath_report_t *report, int host,
     return NULL == found ? end->address : found->address;
 }
 
+commpath_end_t commpath_end_on(const commpath_report_t *report, int host, const char *device)
+{
+    commpath_end_t end = {.device = device};
+
+    end.slot = NULL == commpath_end_find(report, host, &end) ? -1 : 0;
+    return end;
+}
+
 commpath_end_t commpath_end_for(const commpath_report_t *report, int host, const char *address)
 {
     commpath_end_t end = {.slot = -1, .address = address};
@@ -240,14 +273,22 @@ const commpath_setting_t *commpath_setting_find(const commpath_profile_t *profil
     return NULL;
 }
 
-bool commpath_is_on_host_only(const char *transport)
+commpath_set_t commpath_numa_nodes(commpath_pool_t *pool, const commpath_kind_t *kind,
+                                   const char *cpus)
 {
-    static const char *const names[] = {"self", "vader", "sm", "smcuda"};
+    commpath_pool_t scratch = {0};
+    commpath_set_t nodes = {0};
+    commpath_set_t bound;
+    commpath_set_t held;
 
-    for (int i = 0; i < COMMPATH_COUNT(names); i++) {
-        if (commpath_same(transport, names[i])) {
-            return true;
+    commpath_set_parse(&scratch, commpath_or(cpus, ""), &(int){COMMPATH_MAX_CPUS}, &bound);
+    for (int node = 0, allowance = COMMPATH_MAX_CPUS; node < kind->numa_cpus.count; node++) {
+        commpath_set_parse(&scratch, commpath_or(kind->numa_cpus.items[node], ""), &allowance,
+                           &held);
+        if (commpath_set_common(&scratch, bound, held).count > 0) {
+            COMMPATH_ADD(pool, nodes, node);
         }
     }
-    return false;
+    commpath_pool_end_scratch(&scratch, pool);
+    return nodes;
 }

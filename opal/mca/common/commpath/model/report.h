@@ -11,6 +11,7 @@
 #define COMMPATH_FORMAT_NAME "commpath-report"
 #define COMMPATH_FORMAT_VERSION 1
 #define COMMPATH_MAX_RANKS (1 << 22)
+#define COMMPATH_MAX_CPUS 8192
 #define COMMPATH_WHOLE 1000000 /* weights are in millionths */
 
 /* In rising order of what is known. */
@@ -33,11 +34,24 @@ enum {
     COMMPATH_FROM_EITHER /* the command line or the environment: mpirun was out of sight */
 };
 
+/* What a lane is for. The last stands for all of a pair's lanes, where the split is hidden. */
+enum {
+    COMMPATH_ANY_MESSAGE,
+    COMMPATH_SMALL_MESSAGES,
+    COMMPATH_BULK_DATA,
+    COMMPATH_VARIES, /* one of the three above, from pair to pair */
+    COMMPATH_ONE_SIDED,
+    COMMPATH_SET_UP,
+    COMMPATH_CANDIDATE,
+    COMMPATH_ALL_LANES
+};
+
 /* Why a component is not in use. */
 enum { COMMPATH_EXCLUDED, COMMPATH_NOT_LISTED, COMMPATH_DECLINED, COMMPATH_OUTRANKED };
 
 typedef struct {
     const char *id;
+    int64_t number; /* Open MPI's, by which other jobs know this one */
     const char *time;
     int phase;
     int launcher;
@@ -48,7 +62,15 @@ typedef struct {
     commpath_set_t missing;
     commpath_strings_t missing_hosts;
     commpath_set_t uncounted;
+    commpath_strings_t bypass; /* components in use that choose their own network */
 } commpath_job_t;
+
+/* A process of another job. In flows, the first of these is rank `job.size`. */
+typedef struct {
+    int64_t job;
+    int rank;
+    const char *host;
+} commpath_outsider_t;
 
 typedef struct {
     const char *name;
@@ -68,6 +90,10 @@ typedef struct {
     int64_t eager_limit;
     int64_t max_send_size;
     int send;
+    const char *provider;
+    const char *fabric;
+    const char *domain;
+    int domain_number;
 } commpath_module_t;
 
 typedef struct {
@@ -96,12 +122,18 @@ typedef struct {
     int mtu;
     int speed;
     commpath_strings_t networks;
+    const char *interface; /* of an RDMA port */
+    const char *rdma_port; /* of an interface */
+    const char *sends_by;  /* another interface, if the kernel sends this one's packets by it */
+    const char *pci;
+    int numa;
 } commpath_device_t;
 
 /* What alike hosts have in common. */
 typedef struct {
     COMMPATH_LIST(commpath_device_t) devices;
     const char *routes;
+    commpath_strings_t numa_cpus; /* by node */
 } commpath_kind_t;
 
 typedef struct {
@@ -126,11 +158,21 @@ typedef struct {
     COMMPATH_LIST(commpath_socket_t) sockets;
 } commpath_daemon_t;
 
+/* What a device sent while the job ran, whoever sent it. */
+typedef struct {
+    const char *device;
+    int64_t bytes;
+    int64_t packets;
+} commpath_usage_t;
+
+typedef COMMPATH_LIST(commpath_usage_t) commpath_usages_t;
+
 typedef struct {
     const char *name;
     int kind;
     COMMPATH_LIST(commpath_address_t) addresses;
     commpath_daemon_t daemon;
+    commpath_usages_t usage;
 } commpath_host_t;
 
 /* The ranks of one host that share a profile. The lists run parallel to `ranks`. */
@@ -142,6 +184,7 @@ typedef struct {
     commpath_ints_t ports;
     commpath_ints_t ports6;
     commpath_strings_t cpus;
+    commpath_strings_t listeners; /* every TCP port that MPI_Init opened, as a set */
 } commpath_group_t;
 
 /*
@@ -165,6 +208,7 @@ typedef struct {
     int eager;
     int rdma;
     const char *single_copy;
+    int role;
     const char *note;
 } commpath_lane_t;
 
@@ -202,11 +246,13 @@ typedef struct {
     COMMPATH_LIST(commpath_group_t) groups;
     commpath_lanes_t lanes;
     commpath_plans_t plans;
+    COMMPATH_LIST(commpath_outsider_t) outsiders;
     commpath_flows_t flows;
 
     /* Derived by commpath_report_link, and not saved. */
     int *group_of_rank;
     commpath_set_t *ranks_of_host;
+    int *host_of_outsider;
 } commpath_report_t;
 
 /* Records with everything unknown. */
@@ -220,7 +266,10 @@ extern const commpath_lane_t commpath_blank_lane;
 bool commpath_report_link(commpath_pool_t *pool, commpath_report_t *report,
                           commpath_error_t *error);
 
-/* These give -1 or NULL for a rank that did not report. */
+/* Links again after outsiders were added. */
+bool commpath_link_outsiders(commpath_pool_t *pool, commpath_report_t *report);
+
+/* These give -1 or NULL for a rank that did not report. An outsider may have a host. */
 int commpath_group_of(const commpath_report_t *report, int rank);
 int commpath_host_of(const commpath_report_t *report, int rank);
 const commpath_profile_t *commpath_profile_of(const commpath_report_t *report, int rank);
@@ -247,11 +296,15 @@ const char *commpath_end_address(const commpath_report_t *report, int host,
 const commpath_setting_t *commpath_setting_find(const commpath_profile_t *profile,
                                                 const char *name);
 
+/* The NUMA nodes that hold any of these CPUs. */
+commpath_set_t commpath_numa_nodes(commpath_pool_t *pool, const commpath_kind_t *kind,
+                                   const char *cpus);
+
+/* The first address of that device; blank for no device. */
+commpath_end_t commpath_end_on(const commpath_report_t *report, int host, const char *device);
+
 /* The end that stands for `address` on that host. */
 commpath_end_t commpath_end_for(const commpath_report_t *report, int host, const char *address);
-
-/* Whether the transport never leaves the host. */
-bool commpath_is_on_host_only(const char *transport);
 
 /* The interface or port that a lane's data really leaves by. */
 static inline const char *commpath_lane_exit(const commpath_lane_t *lane)

@@ -16,6 +16,9 @@ const char *const commpath_state_names[] = {"unknown",   "unreachable", "planned
                                             "connected", "used",        NULL};
 const char *const commpath_source_names[] = {"file", "environment", "command line",
                                              "command line or environment", NULL};
+const char *const commpath_role_names[] = {"any message", "small messages", "bulk data",
+                                           "varies",      "one-sided",      "set-up",
+                                           "candidate",   "all lanes",      NULL};
 static const char *const scope_names[] = {"self", "same host", "remote", NULL};
 static const char *const phase_names[] = {"init", "finalize", NULL};
 static const char *const launcher_names[] = {"mpirun", "srun", "other", "singleton", NULL};
@@ -24,6 +27,7 @@ static const char *const reason_names[] = {"excluded", "not listed", "declined",
 #define RECORD commpath_job_t
 static const commpath_field_t job_fields[] = {
     STRING(id),
+    LONG(number),
     STRING(time),
     ENUM(phase, phase_names),
     ENUM(launcher, launcher_names),
@@ -34,8 +38,14 @@ static const commpath_field_t job_fields[] = {
     SET(missing),
     ARRAY(missing_hosts, COMMPATH_STRING),
     SET(uncounted),
+    ARRAY(bypass, COMMPATH_STRING),
 };
 static const commpath_type_t job_type = COMMPATH_TYPE(RECORD, job_fields);
+#undef RECORD
+
+#define RECORD commpath_outsider_t
+static const commpath_field_t outsider_fields[] = {LONG(job), INT(rank), STRING(host)};
+const commpath_type_t commpath_outsider_type = COMMPATH_TYPE(RECORD, outsider_fields);
 #undef RECORD
 
 #define RECORD commpath_setting_t
@@ -51,7 +61,8 @@ static const commpath_type_t setting_type = COMMPATH_TYPE(RECORD, setting_fields
 #define RECORD commpath_module_t
 static const commpath_field_t module_fields[] = {
     STRING(transport), STRING(device),    INT(link),           INT(exclusivity), INT(latency),
-    INT(bandwidth),    LONG(eager_limit), LONG(max_send_size), FLAG(send),
+    INT(bandwidth),    LONG(eager_limit), LONG(max_send_size), FLAG(send),       STRING(provider),
+    STRING(fabric),    STRING(domain),    INT(domain_number),
 };
 static const commpath_type_t module_type = COMMPATH_TYPE(RECORD, module_fields);
 #undef RECORD
@@ -81,8 +92,10 @@ const commpath_type_t commpath_profile_type = COMMPATH_TYPE(RECORD, profile_fiel
 
 #define RECORD commpath_device_t
 static const commpath_field_t device_fields[] = {
-    STRING(name), STRING(type), STRING(state),
-    INT(mtu),     INT(speed),   ARRAY(networks, COMMPATH_STRING),
+    STRING(name),      STRING(type),      STRING(state),
+    INT(mtu),          INT(speed),        ARRAY(networks, COMMPATH_STRING),
+    STRING(interface), STRING(rdma_port), STRING(sends_by),
+    STRING(pci),       INT(numa),
 };
 static const commpath_type_t device_type = COMMPATH_TYPE(RECORD, device_fields);
 #undef RECORD
@@ -91,6 +104,7 @@ static const commpath_type_t device_type = COMMPATH_TYPE(RECORD, device_fields);
 static const commpath_field_t kind_fields[] = {
     RECORDS(devices, device_type),
     STRING(routes),
+    ARRAY(numa_cpus, COMMPATH_STRING),
 };
 const commpath_type_t commpath_kind_type = COMMPATH_TYPE(RECORD, kind_fields);
 #undef RECORD
@@ -121,12 +135,18 @@ static const commpath_field_t daemon_fields[] = {
 const commpath_type_t commpath_daemon_type = COMMPATH_TYPE(RECORD, daemon_fields);
 #undef RECORD
 
+#define RECORD commpath_usage_t
+static const commpath_field_t usage_fields[] = {STRING(device), LONG(bytes), LONG(packets)};
+static const commpath_type_t usage_type = COMMPATH_TYPE(RECORD, usage_fields);
+#undef RECORD
+
 #define RECORD commpath_host_t
 static const commpath_field_t host_fields[] = {
     STRING(name),
     INT(kind),
     RECORDS(addresses, address_type),
     NESTED(daemon, commpath_daemon_type),
+    RECORDS(usage, usage_type),
 };
 const commpath_type_t commpath_host_type = COMMPATH_TYPE(RECORD, host_fields);
 #undef RECORD
@@ -140,6 +160,7 @@ static const commpath_field_t group_fields[] = {
     ARRAY(ports, COMMPATH_INT),
     ARRAY(ports6, COMMPATH_INT),
     ARRAY(cpus, COMMPATH_STRING),
+    ARRAY(listeners, COMMPATH_STRING),
 };
 static const commpath_type_t group_type = COMMPATH_TYPE(RECORD, group_fields);
 #undef RECORD
@@ -164,6 +185,7 @@ static const commpath_field_t lane_fields[] = {
     FLAG(eager),
     FLAG(rdma),
     STRING(single_copy),
+    ENUM(role, commpath_role_names),
     STRING(note),
 };
 const commpath_type_t commpath_lane_type = COMMPATH_TYPE(RECORD, lane_fields);
@@ -197,6 +219,7 @@ static const commpath_field_t report_fields[] = {
     RECORDS(groups, group_type),
     RECORDS(lanes, commpath_lane_type),
     RECORDS(plans, commpath_plan_type),
+    RECORDS(outsiders, commpath_outsider_type),
     ARRAY(flows, COMMPATH_ROW, .type = &flow_type),
 };
 const commpath_type_t commpath_report_type = COMMPATH_TYPE(RECORD, report_fields);
@@ -219,7 +242,7 @@ const commpath_type_t commpath_description_type = COMMPATH_TYPE(RECORD, descript
 
 #define RECORD commpath_sighting_t
 static const commpath_field_t sighting_fields[] = {
-    NESTED(flow, flow_type), STRING(remote_address), INT(node),
+    NESTED(flow, flow_type), STRING(remote_address), INT(remote_domain), INT(outsider), INT(node),
     LONG(fetched_bytes),     LONG(fetched_messages),
 };
 static const commpath_type_t sighting_type = COMMPATH_TYPE(RECORD, sighting_fields);
@@ -233,6 +256,9 @@ static const commpath_field_t traffic_fields[] = {
     NESTED(daemon, commpath_daemon_type),
     SET(uncounted),
     LONG(posted_at),
+    RECORDS(outsiders, commpath_outsider_type),
+    RECORDS(usage, usage_type),
+    ARRAY(bypass, COMMPATH_STRING),
 };
 const commpath_type_t commpath_traffic_type = COMMPATH_TYPE(RECORD, traffic_fields);
 #undef RECORD

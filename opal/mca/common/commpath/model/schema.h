@@ -12,6 +12,7 @@ extern const commpath_type_t commpath_host_type;
 extern const commpath_type_t commpath_daemon_type;
 extern const commpath_type_t commpath_lane_type;
 extern const commpath_type_t commpath_plan_type;
+extern const commpath_type_t commpath_outsider_type;
 
 extern const commpath_type_t commpath_hello_type;
 extern const commpath_type_t commpath_description_type;
@@ -19,6 +20,7 @@ extern const commpath_type_t commpath_traffic_type;
 extern const commpath_type_t commpath_notice_type;
 
 extern const char *const commpath_state_names[];
+extern const char *const commpath_role_names[];
 extern const char *const commpath_source_names[];
 
 #endif

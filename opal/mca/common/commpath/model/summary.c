@@ -1,6 +1,7 @@
 #include "opal/mca/common/commpath/model/summary.h"
 
 #include "opal/mca/common/commpath/model/flows.h"
+#include "opal/mca/common/commpath/model/medium.h"
 #include "opal/mca/common/commpath/model/merge.h"
 #include "opal/mca/common/commpath/model/plans.h"
 #include "opal/mca/common/commpath/model/schema.h"
@@ -23,8 +24,11 @@ static bool find_looks(summary_t *summary)
     summary->look_of_lane = commpath_alloc(summary->pool, (size_t) report->lanes.count,
                                            sizeof(int));
     for (int i = 0; NULL != summary->look_of_lane && i < report->lanes.count; i++) {
-        commpath_lane_t look = report->lanes.items[i];
+        commpath_lane_t look = commpath_lane_outline(report->lanes.items[i]);
+        look.egress = commpath_same(look.egress, look.module.device) ? NULL : look.egress;
         look.remote = commpath_blank_lane.remote;
+        look.module.fabric = NULL;
+        look.module.domain_number = -1;
         summary->look_of_lane[i] = COMMPATH_INTERN(summary->pool, &interner, &commpath_lane_type,
                                                    summary->looks, &look);
     }
@@ -35,10 +39,34 @@ static void add_section(summary_t *summary, commpath_section_t section, commpath
                         int state)
 {
     COMMPATH_EACH (look, looks) {
-        commpath_total_t total = {&summary->looks.items[*look], state, -1, -1};
+        commpath_total_t total = {&summary->looks.items[*look], -1, state, -1, -1};
         COMMPATH_ADD(summary->pool, section.totals, total);
     }
     COMMPATH_ADD(summary->pool, summary->sections, section);
+}
+
+static commpath_total_t *total_for(const summary_t *summary, commpath_section_t *section, int lane)
+{
+    int role = summary->report->lanes.items[lane].role;
+
+    COMMPATH_EACH (total, section->totals) {
+        if (total->lane == &summary->looks.items[summary->look_of_lane[lane]]) {
+            total->role = total->role < 0 || total->role == role ? role : COMMPATH_VARIES;
+            return total;
+        }
+    }
+    return NULL;
+}
+
+static void note_planned_roles(summary_t *summary, commpath_section_t *section)
+{
+    COMMPATH_EACH (plan, summary->report->plans) {
+        bool overlaps = plan->scope == section->scope
+                        && commpath_set_has(section->from, plan->from.items[0]);
+        for (int i = 0; overlaps && i < plan->lanes.count; i++) {
+            total_for(summary, section, plan->lanes.items[i]);
+        }
+    }
 }
 
 static void add_planned_sections(summary_t *summary)
@@ -95,6 +123,7 @@ static commpath_section_t *section_for(summary_t *summary, const commpath_flow_t
 {
     const commpath_report_t *report = summary->report;
     commpath_section_t fresh = {.observed = true,
+                                .outside = flow->to >= report->job.size,
                                 .scope = commpath_scope_of(report, flow->from, flow->to)};
     int plan = commpath_plan_find(report, summary->plans, flow->from, flow->to);
     int count = looks->count;
@@ -103,7 +132,7 @@ static commpath_section_t *section_for(summary_t *summary, const commpath_flow_t
         return &summary->sections.items[plan];
     }
     COMMPATH_ADD(summary->pool, *looks, fresh.scope);
-    COMMPATH_ADD(summary->pool, *looks, commpath_group_of(report, flow->to) < 0);
+    COMMPATH_ADD(summary->pool, *looks, (commpath_group_of(report, flow->to) < 0) + fresh.outside);
     int position = summary->plans.count
                    + commpath_index_add(summary->pool, &summary->observed, looks->items,
                                         (size_t) looks->count * sizeof(int));
@@ -131,12 +160,11 @@ static void add_pair(summary_t *summary, commpath_flows_t pair, commpath_set_t *
     for (int i = 0; NULL != section && i < pair.count; i++) {
         const commpath_flow_t *flow = &pair.items[i];
         section->bytes = commpath_add_counts(section->bytes, flow->bytes);
-        COMMPATH_EACH (total, section->totals) {
-            if (total->lane == &summary->looks.items[summary->look_of_lane[flow->lane]]) {
-                total->state = COMMPATH_MAX(total->state, flow->state);
-                total->bytes = commpath_add_counts(total->bytes, flow->bytes);
-                total->messages = commpath_add_counts(total->messages, flow->messages);
-            }
+        commpath_total_t *total = total_for(summary, section, flow->lane);
+        if (NULL != total) {
+            total->state = COMMPATH_MAX(total->state, flow->state);
+            total->bytes = commpath_add_counts(total->bytes, flow->bytes);
+            total->messages = commpath_add_counts(total->messages, flow->messages);
         }
     }
 }
@@ -147,9 +175,12 @@ static int heaviest_first(const void *a, const void *b)
     const commpath_lane_t *y = ((const commpath_total_t *) b)->lane;
     int by_device = commpath_compare(x->module.device, y->module.device);
 
-    return x->weight != y->weight ? y->weight - x->weight
-           : 0 != by_device       ? by_device
-                                  : (x > y) - (x < y);
+    int by_role = ((const commpath_total_t *) a)->role - ((const commpath_total_t *) b)->role;
+
+    return 0 != by_role             ? by_role
+           : x->weight != y->weight ? y->weight - x->weight
+           : 0 != by_device         ? by_device
+                                    : (x > y) - (x < y);
 }
 
 static int first_of(commpath_set_t set)
@@ -176,8 +207,11 @@ static void finish_section(summary_t *summary, commpath_section_t *section)
         section->to_all = commpath_set_equal(
             section->to, commpath_groups_in_scope(summary->pool, summary->report, section->from,
                                                   section->scope));
+    } else {
+        note_planned_roles(summary, section);
     }
     COMMPATH_EACH (total, section->totals) {
+        total->role = total->role < 0 ? total->lane->role : total->role;
         if (COMMPATH_PLANNED == total->state && total->bytes < 0) {
             total->bytes = total->messages = 0;
         }

@@ -7,6 +7,7 @@
 /* One lane's totals in a section. */
 typedef struct {
     const commpath_lane_t *lane;
+    int role;
     int state;
     int64_t bytes;
     int64_t messages;
@@ -18,6 +19,7 @@ typedef struct {
     commpath_set_t to;   /* groups; empty if no peer reported */
     bool to_all;         /* every peer in the scope */
     bool observed;       /* only those pairs that talked, by lanes other than any planned */
+    bool outside;        /* to other jobs */
     int scope;
     int64_t bytes;
     COMMPATH_LIST(commpath_total_t) totals;

@@ -4,6 +4,7 @@
 
 #include "opal/mca/common/commpath/base/index.h"
 #include "opal/mca/common/commpath/base/ip.h"
+#include "opal/mca/common/commpath/model/medium.h"
 
 #define LONGEST_LIST 240
 
@@ -55,6 +56,14 @@ const char *commpath_group_words(commpath_pool_t *pool, const commpath_report_t 
     return 1 == hosts.count ? commpath_phrase(pool, "%s on %s", ranks, names) : ranks;
 }
 
+const char *commpath_transport_words(commpath_pool_t *pool, const commpath_module_t *module)
+{
+    return NULL == module->provider || NULL == module->transport
+                   || commpath_same(module->provider, module->transport)
+               ? module->transport
+               : commpath_phrase(pool, "%s %s", module->transport, module->provider);
+}
+
 const char *commpath_lane_words(commpath_pool_t *pool, const commpath_lane_t *lane)
 {
     const char *device = commpath_or(lane->module.device, lane->single_copy);
@@ -103,6 +112,42 @@ const char *commpath_percent_words(commpath_pool_t *pool, int64_t part, int64_t 
     return 0 == percent && part > 0 ? "<1%" : commpath_phrase(pool, "%d%%", percent);
 }
 
+const char *commpath_end_network(commpath_pool_t *pool, const commpath_report_t *report, int host,
+                                 const commpath_end_t *end)
+{
+    const commpath_device_t *device = commpath_device_find(report, host, end->device);
+    const commpath_address_t *address = commpath_end_find(report, host, end);
+    commpath_ip_t ip = commpath_ip_parse(NULL == address ? end->address : address->address);
+
+    if (commpath_is_rdma_port(device)) {
+        return 0 == device->networks.count ? NULL : device->networks.items[0];
+    }
+    if (NULL != address && address->prefix >= 0) {
+        ip.prefix = COMMPATH_MIN(ip.prefix, address->prefix);
+    }
+    return commpath_ip_network_text(pool, ip);
+}
+
+const char *commpath_type_words(commpath_pool_t *pool, const commpath_device_t *device)
+{
+    static const char *const names[][2] = {{"infiniband", "InfiniBand"},
+                                           {"roce", "RoCE"},
+                                           {"iwarp", "iWARP"},
+                                           {"rdma", "RDMA"},
+                                           {"ipoib", "IPoIB"}};
+    const char *base = commpath_same(device->type, "ipoib")        ? device->rdma_port
+                       : commpath_same(device->type, "infiniband") ? NULL
+                                                                   : device->interface;
+
+    for (int i = 0; i < COMMPATH_COUNT(names); i++) {
+        if (commpath_same(device->type, names[i][0])) {
+            return NULL == base ? names[i][1]
+                                : commpath_phrase(pool, "%s on %s", names[i][1], base);
+        }
+    }
+    return "";
+}
+
 const char *commpath_network_words(commpath_pool_t *pool, const commpath_report_t *report,
                                    commpath_set_t hosts, const commpath_end_t *end)
 {
@@ -110,12 +155,7 @@ const char *commpath_network_words(commpath_pool_t *pool, const commpath_report_
     commpath_strings_t networks = {0};
 
     COMMPATH_EACH (host, hosts) {
-        const commpath_address_t *address = commpath_end_find(report, *host, end);
-        commpath_ip_t ip = commpath_ip_parse(NULL == address ? end->address : address->address);
-        if (NULL != address && address->prefix >= 0) {
-            ip.prefix = COMMPATH_MIN(ip.prefix, address->prefix);
-        }
-        const char *network = commpath_ip_network_text(pool, ip);
+        const char *network = commpath_end_network(pool, report, *host, end);
         if (NULL != network && commpath_index_add_text(pool, &seen, network) == networks.count) {
             COMMPATH_ADD(pool, networks, network);
         }

@@ -1,4 +1,5 @@
-/* Names things in the model the way sentences and table cells do. Nothing here returns NULL. */
+/* Names things in the model the way sentences and table cells do. None returns NULL unless it says
+ * so. */
 #ifndef COMMPATH_WORDS_H
 #define COMMPATH_WORDS_H
 
@@ -20,6 +21,9 @@ const char *commpath_rank_words(commpath_pool_t *pool, commpath_set_t ranks);
 const char *commpath_group_words(commpath_pool_t *pool, const commpath_report_t *report,
                                  commpath_set_t groups);
 
+/* "tcp"; "ofi verbs" for a BTL that has a provider. NULL if the module has no transport. */
+const char *commpath_transport_words(commpath_pool_t *pool, const commpath_module_t *module);
+
 /* "tcp eth0", "vader cma", "self". */
 const char *commpath_lane_words(commpath_pool_t *pool, const commpath_lane_t *lane);
 
@@ -34,6 +38,13 @@ const char *commpath_speed_words(commpath_pool_t *pool, int mbits);
 
 /* "39%"; "<1%" for what would round to nothing. */
 const char *commpath_percent_words(commpath_pool_t *pool, int64_t part, int64_t whole);
+
+/* "RoCE on eth0", "InfiniBand"; "" for an ordinary interface. */
+const char *commpath_type_words(commpath_pool_t *pool, const commpath_device_t *device);
+
+/* The IP or InfiniBand subnet that one end of a lane is in, or NULL. */
+const char *commpath_end_network(commpath_pool_t *pool, const commpath_report_t *report, int host,
+                                 const commpath_end_t *end);
 
 /* The networks that one end of a lane is in on these hosts; "" if it has no IP address. */
 const char *commpath_network_words(commpath_pool_t *pool, const commpath_report_t *report,

@@ -7,9 +7,8 @@
 #include "opal/mca/btl/base/base.h"
 
 static const commpath_btl_t *const kinds[] = {
-    &commpath_btl_tcp,
-    &commpath_btl_sm,
-    &commpath_btl_vader,
+    &commpath_btl_tcp, &commpath_btl_sm,    &commpath_btl_vader, &commpath_btl_openib,
+    &commpath_btl_ofi, &commpath_btl_usnic, &commpath_btl_uct,
 };
 
 static const commpath_btl_t *kind_of(const char *name)
@@ -43,6 +42,7 @@ static commpath_module_t describe(const mca_btl_base_module_t *btl)
     return (commpath_module_t){
         .transport = btl->btl_component->btl_version.mca_component_name,
         .link = -1,
+        .domain_number = -1,
         .exclusivity = clamp(btl->btl_exclusivity),
         .latency = clamp(btl->btl_latency),
         .bandwidth = clamp(btl->btl_bandwidth),
@@ -65,10 +65,20 @@ static int by_name(const void *a, const void *b)
     return 0 != order ? order : x->link - y->link;
 }
 
+bool commpath_btl_any_open(void)
+{
+    return mca_base_framework_is_open(&opal_btl_base_framework)
+           && !opal_list_is_empty(&mca_btl_base_modules_initialized);
+}
+
 commpath_openings_t commpath_btl_list(commpath_pool_t *pool)
 {
     commpath_openings_t all = {0};
     mca_btl_base_selected_module_t *item;
+
+    if (!commpath_btl_any_open()) {
+        return all;
+    }
 
     OPAL_LIST_FOREACH (item, &mca_btl_base_modules_initialized, mca_btl_base_selected_module_t) {
         commpath_opened_t opened = {.btl = item->btl_module, .module = describe(item->btl_module)};

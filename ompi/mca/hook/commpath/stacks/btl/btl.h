@@ -26,6 +26,10 @@ typedef struct {
 extern const commpath_btl_t commpath_btl_tcp;
 extern const commpath_btl_t commpath_btl_sm;
 extern const commpath_btl_t commpath_btl_vader;
+extern const commpath_btl_t commpath_btl_openib;
+extern const commpath_btl_t commpath_btl_ofi;
+extern const commpath_btl_t commpath_btl_usnic;
+extern const commpath_btl_t commpath_btl_uct;
 
 /* A module that Open MPI has opened. */
 typedef struct {
@@ -36,12 +40,20 @@ typedef struct {
 
 typedef COMMPATH_LIST(commpath_opened_t) commpath_openings_t;
 
+bool commpath_btl_any_open(void);
 commpath_openings_t commpath_btl_list(commpath_pool_t *pool);
 
 /* What follows "btl_NAME_bandwidth_" in the module's own variable, which names its device. */
 const char *commpath_btl_bandwidth_suffix(const mca_btl_base_module_t *btl);
 
-/* Counts what every module sends, by wrapping its functions. */
+/* The BML's choice for the peer, or NULL. Only looks: the BML's own accessor would make one. */
+struct mca_bml_base_endpoint_t *commpath_btl_choice(opal_process_name_t name);
+
+/* Unless the BTLs `carry_messages`, only those that were used are added, as one-sided. */
+void commpath_btl_add_lanes(commpath_tally_t *tally, commpath_openings_t openings,
+                            commpath_peer_t peer, bool carry_messages);
+
+/* Counts what every module sends, by wrapping its functions. Does nothing the second time. */
 void commpath_btl_hook(void);
 void commpath_btl_unhook(void);
 

@@ -22,6 +22,9 @@ typedef struct {
     mca_btl_base_module_sendi_fn_t sendi;
     mca_btl_base_module_put_fn_t put;
     mca_btl_base_module_get_fn_t get;
+    mca_btl_base_module_atomic_op64_fn_t atomic_op;
+    mca_btl_base_module_atomic_fop64_fn_t atomic_fop;
+    mca_btl_base_module_atomic_cswap64_fn_t atomic_cswap;
     commpath_counter_t stray; /* for endpoints that we never saw made */
 } hooks_t;
 
@@ -82,19 +85,24 @@ static int counted_sendi(mca_btl_base_module_t *btl, endpoint_t *endpoint,
     return result;
 }
 
+/* Counts a transfer that was accepted, and passes its result on. */
+static inline int note(commpath_count_t *count, size_t size, int result)
+{
+    if (OPAL_LIKELY(result >= 0)) {
+        commpath_count(count, (int64_t) size, 1);
+    }
+    return result;
+}
+
 static int counted_put(mca_btl_base_module_t *btl, endpoint_t *endpoint, void *local,
                        uint64_t remote, handle_t *local_handle, handle_t *remote_handle,
                        size_t size, int flags, int order, mca_btl_base_rdma_completion_fn_t done,
                        void *context, void *data)
 {
     commpath_counter_t *counter = counter_for(btl, endpoint);
-    int result = real(counter)->put(btl, endpoint, local, remote, local_handle, remote_handle, size,
-                                    flags, order, done, context, data);
-
-    if (OPAL_LIKELY(result >= 0)) {
-        commpath_count(&counter->sent, (int64_t) size, 1);
-    }
-    return result;
+    return note(&counter->sent, size,
+                real(counter)->put(btl, endpoint, local, remote, local_handle, remote_handle, size,
+                                   flags, order, done, context, data));
 }
 
 static int counted_get(mca_btl_base_module_t *btl, endpoint_t *endpoint, void *local,
@@ -103,13 +111,48 @@ static int counted_get(mca_btl_base_module_t *btl, endpoint_t *endpoint, void *l
                        void *context, void *data)
 {
     commpath_counter_t *counter = counter_for(btl, endpoint);
-    int result = real(counter)->get(btl, endpoint, local, remote, local_handle, remote_handle, size,
-                                    flags, order, done, context, data);
+    return note(&counter->fetched, size,
+                real(counter)->get(btl, endpoint, local, remote, local_handle, remote_handle, size,
+                                   flags, order, done, context, data));
+}
 
-    if (OPAL_LIKELY(result >= 0)) {
-        commpath_count(&counter->fetched, (int64_t) size, 1);
-    }
-    return result;
+static size_t operand_size(int flags)
+{
+    return 0 != (flags & MCA_BTL_ATOMIC_FLAG_32BIT) ? sizeof(uint32_t) : sizeof(uint64_t);
+}
+
+static int counted_atomic_op(mca_btl_base_module_t *btl, endpoint_t *endpoint, uint64_t remote,
+                             handle_t *remote_handle, mca_btl_base_atomic_op_t op, uint64_t operand,
+                             int flags, int order, mca_btl_base_rdma_completion_fn_t done,
+                             void *context, void *data)
+{
+    commpath_counter_t *counter = counter_for(btl, endpoint);
+    return note(&counter->sent, operand_size(flags),
+                real(counter)->atomic_op(btl, endpoint, remote, remote_handle, op, operand, flags,
+                                         order, done, context, data));
+}
+
+static int counted_atomic_fop(mca_btl_base_module_t *btl, endpoint_t *endpoint, void *local,
+                              uint64_t remote, handle_t *local_handle, handle_t *remote_handle,
+                              mca_btl_base_atomic_op_t op, uint64_t operand, int flags, int order,
+                              mca_btl_base_rdma_completion_fn_t done, void *context, void *data)
+{
+    commpath_counter_t *counter = counter_for(btl, endpoint);
+    return note(&counter->sent, operand_size(flags),
+                real(counter)->atomic_fop(btl, endpoint, local, remote, local_handle, remote_handle,
+                                          op, operand, flags, order, done, context, data));
+}
+
+static int counted_atomic_cswap(mca_btl_base_module_t *btl, endpoint_t *endpoint, void *local,
+                                uint64_t remote, handle_t *local_handle, handle_t *remote_handle,
+                                uint64_t compare, uint64_t value, int flags, int order,
+                                mca_btl_base_rdma_completion_fn_t done, void *context, void *data)
+{
+    commpath_counter_t *counter = counter_for(btl, endpoint);
+    return note(&counter->sent, operand_size(flags),
+                real(counter)->atomic_cswap(btl, endpoint, local, remote, local_handle,
+                                            remote_handle, compare, value, flags, order, done,
+                                            context, data));
 }
 
 /* An empty slot steers the protocol, and must stay empty. */
@@ -179,9 +222,14 @@ void commpath_btl_hook(void)
 {
     mca_btl_base_selected_module_t *item;
 
+    if (modules.count > 0 || !commpath_btl_any_open()) {
+        return;
+    }
+
     OPAL_LIST_FOREACH (item, &mca_btl_base_modules_initialized, mca_btl_base_selected_module_t) {
         if (!COMMPATH_ADD(&commpath_counters.pool, modules, (hooks_t){.btl = item->btl_module})) {
             commpath_counters.lost = true;
+            modules.count = 0;
             return;
         }
         commpath_counters.threaded |=
@@ -196,6 +244,9 @@ void commpath_btl_hook(void)
         WRAP(hooks, sendi)
         WRAP(hooks, put)
         WRAP(hooks, get)
+        WRAP(hooks, atomic_op)
+        WRAP(hooks, atomic_fop)
+        WRAP(hooks, atomic_cswap)
     }
 }
 
@@ -208,6 +259,9 @@ void commpath_btl_unhook(void)
         UNWRAP(hooks, sendi)
         UNWRAP(hooks, put)
         UNWRAP(hooks, get)
+        UNWRAP(hooks, atomic_op)
+        UNWRAP(hooks, atomic_fop)
+        UNWRAP(hooks, atomic_cswap)
         commpath_counters.lost |= hooks->stray.sent.messages + hooks->stray.fetched.messages > 0;
     }
     modules.items = NULL;

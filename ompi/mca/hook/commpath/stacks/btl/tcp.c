@@ -27,18 +27,14 @@ static void identify(commpath_pool_t *pool, const mca_btl_base_module_t *btl,
 static void describe(commpath_pool_t *pool, const mca_btl_base_module_t *btl,
                      commpath_profile_t *profile, commpath_listener_t *listener)
 {
-    const mca_base_component_t *tcp = &btl->btl_component->btl_version;
-    const char *key = commpath_format(pool, "btl.tcp.%d.%d", tcp->mca_component_major_version,
-                                      tcp->mca_component_minor_version);
     commpath_tcp_advert_t advert;
 
     (void) profile;
-    if (NULL == key || listener->port >= 0 || listener->port6 >= 0) {
+    if (listener->port >= 0 || listener->port6 >= 0) {
         return;
     }
-    commpath_buffer_t adverts = commpath_runtime_get(pool, commpath_name_of(commpath_my_rank()),
-                                                     key, COMMPATH_KNOWN_ALREADY)
-                                    .bytes;
+    commpath_buffer_t adverts = commpath_advert_of(pool, &btl->btl_component->btl_version,
+                                                   commpath_name_of(commpath_my_rank()), false);
     for (size_t at = 0; at + sizeof(advert) <= (size_t) adverts.count; at += sizeof(advert)) {
         memcpy(&advert, adverts.items + at, sizeof(advert));
         *(COMMPATH_TCP_ADVERT_IPV6 == advert.family ? &listener->port6

@@ -1,13 +1,17 @@
 /* The table of hosts: each one's devices, and which carry MPI's and the launcher's traffic. */
+#include <inttypes.h>
 #include <string.h>
 
 #include "opal/mca/common/commpath/base/index.h"
+#include "opal/mca/common/commpath/model/medium.h"
+#include "opal/mca/common/commpath/model/merge.h"
 #include "opal/mca/common/commpath/model/words.h"
 #include "opal/mca/common/commpath/render/text/page.h"
 
 #define MOST_BLOCKS 12
 
-enum { FOR_MPI = 1, FOR_OOB = 2 };
+enum { FOR_MPI = 1, FOR_OOB = 2, PERHAPS_MPI = 4 };
+enum { HOSTS, RANKS, DEVICE, TYPE, NETWORK, LINK, MTU, USE, SENT, COLUMNS };
 
 typedef struct {
     const commpath_device_t *device;
@@ -24,6 +28,7 @@ typedef struct {
     const char *names;
     const char *ranks;
     commpath_strings_t networks;
+    commpath_strings_t sent;
 } block_t;
 
 typedef struct {
@@ -56,7 +61,10 @@ static void find_uses(layout_t *layout)
         COMMPATH_EACH (total, section->totals) {
             COMMPATH_EACH (group, section->from) {
                 note_use(layout, report->groups.items[*group].host, commpath_lane_exit(total->lane),
-                         &total->lane->local, total->state >= COMMPATH_PLANNED ? FOR_MPI : 0);
+                         &total->lane->local,
+                         total->state >= COMMPATH_PLANNED          ? FOR_MPI
+                         : COMMPATH_CANDIDATE == total->lane->role ? PERHAPS_MPI
+                                                                   : 0);
             }
         }
     }
@@ -70,7 +78,8 @@ static void find_uses(layout_t *layout)
     }
 }
 
-/* A device shows if any host uses one of that name, so that the host that does not stands out. */
+/* Every RDMA port shows; an interface, if any host uses one of its name, so the odd one stands out.
+ */
 static void add_to_block(layout_t *layout, commpath_index_t *index, int host)
 {
     commpath_pool_t *pool = layout->page->pool;
@@ -79,7 +88,10 @@ static void add_to_block(layout_t *layout, commpath_index_t *index, int host)
 
     COMMPATH_EACH (line, layout->lines_of_host[host]) {
         const commpath_device_t *device = line->device;
-        if (commpath_strings_find(layout->used_names, device->name) >= 0) {
+        if (!commpath_same(device->type, "loopback")
+            && (commpath_is_rdma_port(device)
+                || commpath_strings_find(layout->used_names, device->name) >= 0)) {
+            line->uses &= 0 != (line->uses & FOR_MPI) ? ~PERHAPS_MPI : ~0;
             COMMPATH_ADD(pool, shown, *line);
             commpath_append(pool, &key, "%s %s %d %d %d %d\n", device->name,
                             commpath_or(device->state, ""), device->mtu, device->speed, line->uses,
@@ -91,6 +103,42 @@ static void add_to_block(layout_t *layout, commpath_index_t *index, int host)
         block->lines = shown;
         COMMPATH_ADD(pool, block->hosts, host);
     }
+}
+
+/* Worth a column where the table of paths cannot tell which device carried what. */
+static bool needs_usage(const commpath_report_t *report)
+{
+    bool needed = report->job.bypass.count > 0;
+
+    COMMPATH_EACH (profile, report->profiles) {
+        needed |= !commpath_same(profile->pml, "ob1");
+    }
+    COMMPATH_EACH (kind, report->kinds) {
+        COMMPATH_EACH (device, kind->devices) {
+            needed |= commpath_is_rdma_port(device);
+        }
+    }
+    return needed && COMMPATH_AT_FINALIZE == report->job.phase;
+}
+
+static const char *usage_cell(commpath_page_t *page, commpath_set_t hosts, const char *device)
+{
+    char text[COMMPATH_NUMBER_SIZE];
+    int64_t bytes = -1;
+    int64_t packets = -1;
+
+    COMMPATH_EACH (host, hosts) {
+        COMMPATH_EACH (usage, page->report->hosts.items[*host].usage) {
+            if (commpath_same(usage->device, device)) {
+                bytes = commpath_add_counts(bytes, usage->bytes);
+                packets = commpath_add_counts(packets, usage->packets);
+            }
+        }
+    }
+    return 0 == packets  ? "idle"
+           : bytes >= 0  ? commpath_strdup(page->pool, commpath_format_bytes(text, bytes))
+           : packets > 0 ? commpath_format(page->pool, "%" PRId64 " packets", packets)
+                         : NULL;
 }
 
 static void name_block(commpath_page_t *page, block_t *block)
@@ -107,29 +155,34 @@ static void name_block(commpath_page_t *page, block_t *block)
         commpath_end_t end = {.device = line->device->name, .slot = line->slot};
         COMMPATH_ADD(page->pool, block->networks,
                      commpath_network_words(page->pool, page->report, block->hosts, &end));
+        COMMPATH_ADD(page->pool, block->sent,
+                     needs_usage(page->report) ? usage_cell(page, block->hosts, end.device) : NULL);
     }
 }
 
 static void add_rows(commpath_table_t *table, commpath_page_t *page, const block_t *block)
 {
-    static const char *const uses[] = {"nothing", "MPI", "out-of-band", "MPI and out-of-band"};
-    const char *cells[7] = {commpath_page_cell(page, block->names),
-                            commpath_page_cell(page, block->ranks)};
+    static const char *const uses[] = {"nothing", "MPI", "out-of-band",      "MPI, out-of-band",
+                                       "MPI?",    NULL,  "MPI?, out-of-band"};
+    const char *cells[COLUMNS] = {commpath_page_cell(page, block->names),
+                                  commpath_page_cell(page, block->ranks)};
 
     if (0 == block->networks.count) {
         commpath_table_row(table, cells);
     }
-    for (int i = 0; i < block->networks.count; i++) {
+    for (int i = 0; i < COMMPATH_MIN(block->networks.count, block->sent.count); i++) {
         const commpath_device_t *device = block->lines.items[i].device;
-        cells[2] = device->name;
-        cells[3] = commpath_page_cell(page, block->networks.items[i]);
-        cells[4] = commpath_same(device->state, "up")
-                       ? commpath_speed_words(page->pool, device->speed)
-                       : device->state;
-        cells[5] = device->mtu < 0 ? NULL : commpath_format(page->pool, "%d", device->mtu);
-        cells[6] = uses[block->lines.items[i].uses];
+        cells[DEVICE] = device->name;
+        cells[TYPE] = commpath_page_cell(page, commpath_type_words(page->pool, device));
+        cells[NETWORK] = commpath_page_cell(page, block->networks.items[i]);
+        cells[LINK] = commpath_same(device->state, "up")
+                          ? commpath_speed_words(page->pool, device->speed)
+                          : device->state;
+        cells[MTU] = device->mtu < 0 ? NULL : commpath_format(page->pool, "%d", device->mtu);
+        cells[USE] = uses[block->lines.items[i].uses];
+        cells[SENT] = block->sent.items[i];
         commpath_table_row(table, cells);
-        cells[0] = cells[1] = "";
+        cells[HOSTS] = cells[RANKS] = "";
     }
 }
 
@@ -181,10 +234,12 @@ void commpath_page_hosts(commpath_page_t *page)
         {.title = "hosts"},
         {.title = "ranks"},
         {.title = "device", .optional = true},
+        {.title = "type", .optional = true},
         {.title = "network", .optional = true},
         {.title = "link", .optional = true},
         {.title = "mtu", .optional = true, .right = true},
         {.title = "chosen for", .optional = true},
+        {.title = "host-wide", .optional = true, .right = true},
     };
     const commpath_report_t *report = page->report;
     layout_t layout = {.page = page};
@@ -214,4 +269,8 @@ void commpath_page_hosts(commpath_page_t *page)
                           layout.blocks.count - MOST_BLOCKS);
     }
     explain_out_of_band(page);
+    if (needs_usage(report)) {
+        commpath_page_say(
+            page, "HOST-WIDE is all that the device sent while the job ran, for any program.");
+    }
 }

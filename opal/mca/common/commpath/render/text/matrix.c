@@ -17,7 +17,9 @@ static const char *way_of(commpath_pool_t *pool, const commpath_section_t *secti
     commpath_strings_t lanes = {0};
 
     COMMPATH_EACH (total, section->totals) {
-        commpath_strings_add_once(pool, &lanes, commpath_lane_words(pool, total->lane));
+        if (COMMPATH_ALL_LANES != total->lane->role) {
+            commpath_strings_add_once(pool, &lanes, commpath_lane_words(pool, total->lane));
+        }
     }
     return commpath_join(pool, lanes, " + ");
 }

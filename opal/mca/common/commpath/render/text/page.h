@@ -31,6 +31,7 @@ void commpath_page_hosts(commpath_page_t *page);
 void commpath_page_paths(commpath_page_t *page);
 void commpath_page_matrix(commpath_page_t *page);
 void commpath_page_unused(commpath_page_t *page);
+void commpath_page_devices(commpath_page_t *page);
 void commpath_page_ranks(commpath_page_t *page);
 
 #endif

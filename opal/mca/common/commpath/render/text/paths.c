@@ -5,7 +5,22 @@
 
 #define MOST_SECTIONS 24
 
-enum { FROM, TO, VIA, DEVICE, EGRESS, NETWORK, EXCL, MBITS, WEIGHT, STATE, SENT, SHARE, COLUMNS };
+enum {
+    FROM,
+    TO,
+    VIA,
+    DEVICE,
+    EGRESS,
+    NETWORK,
+    ROLE,
+    EXCL,
+    MBITS,
+    WEIGHT,
+    STATE,
+    SENT,
+    SHARE,
+    COLUMNS
+};
 
 typedef struct {
     const char *cells[COLUMNS];
@@ -27,7 +42,7 @@ static const char *peers_cell(commpath_page_t *page, const commpath_section_t *s
     static const char *const scopes[] = {"itself", "same host", "other hosts"};
 
     if (0 == section->to.count) {
-        return "missing ranks";
+        return section->outside ? "other jobs" : "missing ranks";
     }
     return section->to_all || COMMPATH_SELF == section->scope
                ? scopes[section->scope]
@@ -51,6 +66,11 @@ static void add_outcome(commpath_page_t *page, const commpath_section_t *section
     }
 }
 
+static bool has_roles(const commpath_section_t *section)
+{
+    return COMMPATH_ANY_MESSAGE != section->totals.items[section->totals.count - 1].role;
+}
+
 static row_t make_row(commpath_page_t *page, const commpath_section_t *section,
                       const commpath_total_t *total, commpath_set_t hosts)
 {
@@ -60,10 +80,14 @@ static row_t make_row(commpath_page_t *page, const commpath_section_t *section,
     row_t row = {{
         [FROM] = "",
         [TO] = "",
-        [VIA] = lane->module.transport,
+        [VIA] = COMMPATH_ALL_LANES == lane->role ? "in all"
+                                                 : commpath_transport_words(pool, &lane->module),
+        [ROLE] = COMMPATH_ALL_LANES == lane->role
+                         || (COMMPATH_ANY_MESSAGE == total->role && !has_roles(section))
+                     ? ""
+                     : commpath_role_names[total->role],
         [DEVICE] = commpath_or(lane->module.device, lane->single_copy),
-        [EGRESS] = commpath_same(lane->egress, lane->module.device) ? ""
-                                                                    : commpath_or(lane->egress, ""),
+        [EGRESS] = commpath_or(lane->egress, ""),
         [NETWORK] = '\0' == *network ? NULL : network,
         [EXCL] = number_cell(pool, lane->module.exclusivity),
         [MBITS] = number_cell(pool, lane->module.bandwidth),
@@ -82,6 +106,10 @@ static void add_section(layout_t *layout, const commpath_section_t *section, con
     const char *from = commpath_group_words(page->pool, page->report, section->from);
 
     COMMPATH_EACH (total, section->totals) {
+        if (COMMPATH_ALL_LANES == total->lane->role && total->bytes <= 0
+            && section->totals.count > 1) {
+            continue;
+        }
         row_t row = make_row(page, section, total, hosts);
         if (total == section->totals.items) {
             row.cells[FROM] = commpath_same(from, *above) ? "" : from;
@@ -133,6 +161,8 @@ static void print_legend(const layout_t *layout)
         {VIA, "vader", "vader is shared memory."},
         {VIA, "sm", "sm is shared memory."},
         {DEVICE, "cma", "cma copies large messages just once."},
+        {VIA, "in all", "in all: the stack does not say how it splits its bytes between lanes."},
+        {ROLE, "varies", "varies: equal devices swap roles from pair to pair."},
         {EGRESS, NULL, "EGRESS is where the kernel really sends."},
         {EXCL, NULL, "EXCL: only a peer's most exclusive transports are used."},
         {WEIGHT, NULL,
@@ -165,6 +195,7 @@ void commpath_page_paths(commpath_page_t *page)
         {.title = "device", .optional = true},
         {.title = "egress", .optional = true},
         {.title = "network", .optional = true},
+        {.title = "role", .optional = true},
         {.title = "excl", .optional = true, .right = true},
         {.title = "mbit/s", .optional = true, .right = true},
         {.title = "weight", .optional = true, .right = true},

@@ -9,6 +9,7 @@ typedef struct {
 } ways_t;
 
 typedef struct {
+    commpath_pool_t *pool;
     const commpath_report_t *report;
     ways_t *ways_of_group;
     int64_t *bytes_of_rank; /* NULL unless bytes are known by rank */
@@ -18,7 +19,9 @@ static void find_ways(commpath_page_t *page, ways_t *ways_of_group)
 {
     COMMPATH_EACH (section, page->sections) {
         COMMPATH_EACH (total, section->totals) {
-            const char *words = commpath_lane_words(page->pool, total->lane);
+            const char *words = COMMPATH_ALL_LANES == total->lane->role
+                                    ? NULL
+                                    : commpath_lane_words(page->pool, total->lane);
             COMMPATH_EACH (group, section->from) {
                 commpath_strings_add_once(page->pool, &ways_of_group[*group].lanes[section->scope],
                                           words);
@@ -36,6 +39,15 @@ static const char *number_cell(char text[COMMPATH_NUMBER_SIZE], int number)
 {
     snprintf(text, COMMPATH_NUMBER_SIZE, "%d", number);
     return number < 0 ? NULL : text;
+}
+
+static const char *numa_cell(commpath_pool_t *pool, const commpath_report_t *report,
+                             const commpath_group_t *group, int at)
+{
+    const commpath_kind_t *kind = &report->kinds.items[report->hosts.items[group->host].kind];
+    return kind->numa_cpus.count < 2
+               ? NULL
+               : commpath_set_format(pool, commpath_numa_nodes(pool, kind, group->cpus.items[at]));
 }
 
 static void fill(commpath_table_t *table)
@@ -57,6 +69,7 @@ static void fill(commpath_table_t *table)
             report->hosts.items[group->host].name,
             number_cell(numbers[1], group->pids.items[at]),
             group->cpus.items[at],
+            numa_cell(layout->pool, report, group, at),
             number_cell(numbers[2], port),
             layout->ways_of_group[number].text[COMMPATH_SAME_HOST],
             layout->ways_of_group[number].text[COMMPATH_REMOTE],
@@ -75,13 +88,14 @@ void commpath_page_ranks(commpath_page_t *page)
         {.title = "host"},
         {.title = "pid", .right = true},
         {.title = "cpus"},
+        {.title = "numa", .optional = true},
         {.title = "port", .optional = true, .right = true},
         {.title = "to same host", .optional = true},
         {.title = "to other hosts", .optional = true},
         {.title = "sent", .optional = true, .right = true},
     };
     const commpath_report_t *report = page->report;
-    layout_t layout = {.report = report};
+    layout_t layout = {.pool = page->pool, .report = report};
     commpath_table_t table = {columns, COMMPATH_COUNT(columns), .fill = fill, .context = &layout};
 
     layout.ways_of_group = commpath_alloc(page->pool, (size_t) report->groups.count,

@@ -1,8 +1,12 @@
 #include "opal/mca/common/commpath/render/text/text.h"
 
+#include "opal/mca/common/commpath/base/index.h"
+#include "opal/mca/common/commpath/model/medium.h"
 #include "opal/mca/common/commpath/model/words.h"
 #include "opal/mca/common/commpath/render/path_list.h"
 #include "opal/mca/common/commpath/render/text/page.h"
+
+#include <inttypes.h>
 
 const char *const commpath_detail_names[] = {"summary", "ranks", "peers", NULL};
 
@@ -32,6 +36,61 @@ static void print_title(commpath_page_t *page)
         launchers[report->job.launcher]);
 }
 
+/* The answer to "is my data going over RDMA, and through which port?". */
+static void print_verdict(commpath_page_t *page)
+{
+    static const char *const media[] = {
+        "an unknown medium", NULL, "RDMA", "TCP over InfiniBand (not RDMA)", "TCP", "IP"};
+    commpath_strings_t devices[COMMPATH_COUNT(media)] = {{0}};
+    commpath_strings_t ways = {0};
+    bool sure = true;
+
+    COMMPATH_EACH (section, page->sections) {
+        COMMPATH_EACH (total, section->totals) {
+            if (COMMPATH_REMOTE == section->scope && commpath_carries_messages(total->lane)
+                && COMMPATH_UNREACHABLE != total->state) {
+                int host = page->report->groups.items[section->from.items[0]].host;
+                commpath_strings_add_once(
+                    page->pool,
+                    &devices[commpath_medium_of(page->report, host, &total->lane->module)],
+                    commpath_or(commpath_lane_exit(total->lane), total->lane->module.transport));
+                sure &= COMMPATH_CANDIDATE != total->lane->role;
+            }
+        }
+    }
+    for (int i = 0; i < COMMPATH_COUNT(media); i++) {
+        commpath_strings_sort(&devices[i]);
+        if (devices[i].count > 0 && NULL != media[i]) {
+            COMMPATH_ADD(
+                page->pool, ways,
+                commpath_phrase(
+                    page->pool, "%s on %s", media[i],
+                    commpath_shorten(page->pool, commpath_join(page->pool, devices[i], ", "))));
+        }
+    }
+    if (ways.count > 0) {
+        commpath_page_say(page, "Between hosts, messages %s %s.", sure ? "go by" : "can go by",
+                          commpath_join(page->pool, ways, "; "));
+    }
+}
+
+static const char *other_jobs(commpath_page_t *page)
+{
+    commpath_index_t seen = {0};
+    commpath_strings_t numbers = {0};
+
+    COMMPATH_EACH (peer, page->report->outsiders) {
+        if (commpath_index_add(page->pool, &seen, &peer->job, sizeof(peer->job)) == numbers.count) {
+            COMMPATH_ADD(page->pool, numbers, commpath_phrase(page->pool, "%" PRId64, peer->job));
+        }
+    }
+    return 0 == numbers.count
+               ? ""
+               : commpath_phrase(
+                   page->pool, "; the other jobs it sent to are %s",
+                   commpath_shorten(page->pool, commpath_join(page->pool, numbers, ", ")));
+}
+
 static void print_gaps(commpath_page_t *page)
 {
     commpath_pool_t *pool = page->pool;
@@ -45,6 +104,14 @@ static void print_gaps(commpath_page_t *page)
             "there. Check with: ompi_info | grep commpath",
             commpath_rank_words(pool, job->missing),
             '\0' == *hosts ? "" : commpath_phrase(pool, " (all on %s)", hosts));
+    }
+    if (job->bypass.count > 0) {
+        commpath_page_say(
+            page, "Not shown: the traffic of components that choose their own network (%s).",
+            commpath_join(pool, job->bypass, ", "));
+    }
+    if (job->spawned > 0 || page->report->outsiders.count > 0) {
+        commpath_page_say(page, "This is job %" PRId64 "%s.", job->number, other_jobs(page));
     }
     if (job->uncounted.count > 0) {
         commpath_page_say(page, "Not counted: some or all of what %s sent.",
@@ -90,6 +157,7 @@ bool commpath_print_report(FILE *out, const commpath_report_t *report, int detai
     page.sections = commpath_summarise(&pool, report);
     if (!pool.failed) {
         print_title(&page);
+        print_verdict(&page);
         print_gaps(&page);
         commpath_page_hosts(&page);
         commpath_page_paths(&page);
@@ -97,6 +165,7 @@ bool commpath_print_report(FILE *out, const commpath_report_t *report, int detai
         commpath_page_unused(&page);
     }
     if (!pool.failed && COMMPATH_SUMMARY != detail) {
+        commpath_page_devices(&page);
         commpath_page_ranks(&page);
     }
     if (!pool.failed && COMMPATH_PEERS == detail) {

@@ -41,5 +41,5 @@ void commpath_page_unused(commpath_page_t *page)
     commpath_losses_t losses = commpath_explain_losers(page->pool, page->report, page->sections);
 
     print_remarks(page, "Not used:", losses.unused);
-    print_remarks(page, "Other settings:", losses.settings);
+    print_remarks(page, "In force:", losses.settings);
 }

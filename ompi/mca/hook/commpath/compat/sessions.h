@@ -1,0 +1,13 @@
+/* From 5.0 a program may use MPI_Session_init alone, which calls no hook. */
+#ifndef COMMPATH_SESSIONS_H
+#define COMMPATH_SESSIONS_H
+
+#include <stdbool.h>
+
+/*
+ * Call as the component opens. If a session is what opened it, returns true, and arranges for
+ * `start` to run once the PML has its peers and for `finish` to run as the last session ends.
+ */
+bool commpath_follow_session(void (*start)(void), void (*finish)(void));
+
+#endif
