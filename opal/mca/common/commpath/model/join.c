@@ -9,6 +9,7 @@
 typedef struct {
     bool known;
     int host;
+    int peer_kind;
     commpath_end_t remote;
     int lane;
 } memo_t;
@@ -42,24 +43,41 @@ static commpath_end_t only_counterpart(const commpath_report_t *report, const co
     return commpath_end_on(report, host, found);
 }
 
+/* Within a subnet, the host has asked the kernel which interface it sends by. */
+static const char *egress_within_subnet(const commpath_report_t *report, int host, int peer,
+                                        const commpath_lane_t *lane)
+{
+    const commpath_device_t *near = commpath_device_find(report, host, lane->local.device);
+    const commpath_device_t *far = commpath_device_find(report, peer, lane->remote.device);
+    bool neighbours = host != peer && NULL != near && NULL != far && !commpath_is_rdma_port(near)
+                      && near->networks.count > 0 && NULL != near->networks.items[0]
+                      && commpath_strings_find(far->networks, near->networks.items[0]) >= 0;
+
+    return neighbours ? commpath_or(near->sends_by, near->name) : NULL;
+}
+
 static int resolve_lane(commpath_builder_t *builder, const commpath_lane_t *raw,
                         const commpath_sighting_t *sighting, memo_t *memo)
 {
     const commpath_report_t *report = &builder->report;
     int host = commpath_host_of(report, sighting->flow.from);
+    int peer = commpath_host_of(report, sighting->flow.to);
+    int peer_kind = peer < 0 || peer == host ? -1 : report->hosts.items[peer].kind;
     commpath_end_t remote = NULL == sighting->remote_address
                                 ? only_counterpart(report, raw, sighting)
-                                : commpath_end_for(report,
-                                                   commpath_host_of(report, sighting->flow.to),
-                                                   sighting->remote_address);
+                                : commpath_end_for(report, peer, sighting->remote_address);
 
-    if (!memo->known || memo->host != host || !same_end(&memo->remote, &remote)) {
+    if (!memo->known || memo->host != host || memo->peer_kind != peer_kind
+        || !same_end(&memo->remote, &remote)) {
         commpath_lane_t lane = *raw;
         lane.local = NULL == raw->local.address
                          ? commpath_end_on(report, host, raw->module.device)
                          : commpath_end_for(report, host, raw->local.address);
         lane.remote = remote;
-        *memo = (memo_t){true, host, remote, commpath_merge_lane(builder, &lane)};
+        if (NULL == lane.egress && NULL == sighting->remote_address) {
+            lane.egress = egress_within_subnet(report, host, peer, &lane);
+        }
+        *memo = (memo_t){true, host, peer_kind, remote, commpath_merge_lane(builder, &lane)};
     }
     return memo->lane;
 }
