@@ -4,6 +4,7 @@
 TOP=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 export PATH=$PATH:/usr/sbin:/sbin
 
+# shellcheck disable=SC2034 # for the scripts that read this file
 BUILD_PACKAGES=(autoconf automake libtool make gcc pkg-config openmpi-bin libopenmpi-dev libpmix-dev
     libhwloc-dev libevent-dev libjansson-dev xz-utils iproute2 hostname)
 
@@ -35,15 +36,16 @@ apt_origin() {
     apt-cache madison libopenmpi-dev | awk '/Packages$/ { sub("/", " ", $6); print $5, $6; exit }'
 }
 
-# unpack_ompi_source FOLDER: the distribution's source of its Open MPI, without changing apt's set-up.
+# unpack_ompi_source FOLDER [SUITE]: Open MPI's source package, without changing apt's set-up.
 unpack_ompi_source() {
-    local folder=$1 state=$1.apt
+    local folder=$1 state=$1.apt mirror suite section
     local apt=(apt-get -qq -o "Dir::Etc::SourceList=$state/list" -o Dir::Etc::SourceParts=/dev/null
         -o "Dir::State::Lists=$state" -o "Dir::Cache=$state" -o APT::Sandbox::User=root)
     [[ ! -f $folder/VERSION ]] || return 0
     say "fetching Open MPI's source with apt-get"
     mkdir -p "$state/partial" "$folder"
-    echo "deb-src $(apt_origin)" >"$state/list"
+    read -r mirror suite section < <(apt_origin)
+    echo "deb-src $mirror ${2:-$suite} $section" >"$state/list"
     (cd "$state" && "${apt[@]}" update && "${apt[@]}" source --download-only openmpi) >/dev/null
     tar -xf "$state"/openmpi_*.orig.tar.?z -C "$folder" --strip-components 1
     rm -rf "$state"
@@ -62,6 +64,15 @@ quietly() {
     }
 }
 
+# use_conda SERIES: puts conda-forge's Open MPI on PATH, and picks Debian's source to go with it.
+use_conda() {
+    local -A suites=([4.1]=bookworm [5.0]=trixie)
+    local prefix=$TOP/build/conda-$1
+    SOURCE_SUITE=${suites[$1]:?conda takes 4.1 or 5.0}
+    [[ -x $prefix/bin/mpirun ]] || quietly micromamba create -y -p "$prefix" -c conda-forge "openmpi=$1"
+    export PATH=$prefix/bin:$PATH OMPI_CC=gcc OMPI_FC=gfortran
+}
+
 # build FOLDER CONFIGURE_OPTION...: builds for the Open MPI on PATH and installs in FOLDER/prefix.
 build() {
     local folder=$1 source
@@ -72,7 +83,7 @@ build() {
     mkdir -p "$folder"
     local configure=(env -C "$folder" "$TOP/configure" --prefix="$folder/prefix" "$@")
     if [[ ! -f $folder/Makefile ]] && ! "${configure[@]}" >/dev/null 2>&1; then
-        unpack_ompi_source "$source"
+        unpack_ompi_source "$source" "${SOURCE_SUITE-}"
         quietly "${configure[@]}" --with-ompi-src="$source"
     fi
     quietly make -C "$folder" -j "$(nproc)" install

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # The job comes to no harm.
-# shellcheck disable=SC2154 # bats sets stderr
+# shellcheck disable=SC2016,SC2030,SC2031,SC2154 # ranks expand these; bats sets stderr
 # shellcheck source=test/helpers.bash
 . "$BATS_TEST_DIRNAME/helpers.bash"
 

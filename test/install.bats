@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Installing, as a user would.
+# bats file_tags=debian
 # shellcheck disable=SC2154 # bats sets stderr
 # shellcheck source=test/helpers.bash
 . "$BATS_TEST_DIRNAME/helpers.bash"
@@ -38,5 +39,5 @@ teardown() {
     ((OMPI_MAJOR >= 5)) || mount -t tmpfs none "$(mpicc --showme:incdirs | cut -d' ' -f1)/openmpi/opal/mca/btl"
     run -1 "$BATS_TEST_DIRNAME/../configure"
     ((OMPI_MAJOR >= 5)) || umount "$(mpicc --showme:incdirs | cut -d' ' -f1)/openmpi/opal/mca/btl"
-    says "$output" "internal headers do not compile.*give --with-ompi-src=DIR"
+    says "$output" "internal headers do not compile.*give --with-ompi-src=PATH"
 }

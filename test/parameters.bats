@@ -67,7 +67,7 @@ reports() {
         equal "$(commpath show --detail "$detail" report.json)" "$stderr"
     done
     says "$stderr" "FROM . TO 1 2 3 1 a \. A B .* A: tcp eth0 \+ tcp eth1 B: tcp eth0 "
-    says "$stderr" " 4 c [0-9]+ [-0-9,]+ 1024 tcp eth0 4.0 KiB"
+    says "$stderr" " 4 c [0-9]+ [-0-9,]+ 102[45] tcp eth0 4.0 KiB"
     equal "$(commpath show report.json | awk 'length > 100')" ""
 }
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Jobs started by srun.
+# bats file_tags=debian
 # shellcheck disable=SC2154 # bats sets stderr
 # shellcheck source=test/helpers.bash
 . "$BATS_TEST_DIRNAME/helpers.bash"

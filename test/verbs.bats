@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Real verbs devices: Soft-RoCE in two virtual machines.
+# bats file_tags=debian
 # shellcheck disable=SC2154 # bats sets stderr
 # shellcheck source=test/helpers.bash
 . "$BATS_TEST_DIRNAME/helpers.bash"

@@ -2,7 +2,6 @@ AM_CPPFLAGS = $(COMMPATH_CPPFLAGS) $(OMPI_CPPFLAGS)
 AM_CFLAGS = $(COMMPATH_CFLAGS)
 
 sources = \
-    compat/btl_flags.h \
     compat/guard.c \
     compat/guard.h \
     compat/pending.c \

@@ -72,13 +72,21 @@ static void finish(void)
     commpath_pause(session.tree.stay_until - commpath_now());
 }
 
+static void finish_session(void)
+{
+    finish();
+    if (session.all_take_part && commpath_job_size() > 1) {
+        commpath_leave_session_together();
+    }
+}
+
 static void prepare(void)
 {
     if (commpath_options_want_any(&session.options)) {
         session.round = commpath_next_round();
         session.output.follows_another = session.round > 0;
         session.earlier_listeners = commpath_own_listeners(&session.pool);
-        session.began_as_session = commpath_follow_session(start, finish);
+        session.began_as_session = commpath_follow_session(start, finish_session);
     }
 }
 

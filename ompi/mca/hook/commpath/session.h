@@ -19,6 +19,7 @@ typedef struct {
     commpath_tree_t tree;
 
     /* What the ranks agreed at init. */
+    bool all_take_part;
     bool keep_stock_table;
     bool reports_at_finalize; /* our parent may be waiting for us */
     bool gathers_at_finalize; /* our children are sure to report */

@@ -10,4 +10,10 @@
  */
 bool commpath_follow_session(void (*start)(void), void (*finish)(void));
 
+/*
+ * Lets the ranks leave a session together; every rank of the job must call it. Open MPI breaks if
+ * one rank starts the next session while another is still in the last, as the collector would be.
+ */
+void commpath_leave_session_together(void);
+
 #endif

@@ -56,6 +56,7 @@ static void obey(commpath_session_t *session, const commpath_notice_t *notice)
 {
     bool expected = !commpath_set_has(notice->missing, session->tree.rank);
 
+    session->all_take_part = 0 == notice->missing.count;
     session->keep_stock_table = notice->keep_stock_table > 0;
     session->reports_at_finalize = expected && notice->at_finalize > 0;
     session->gathers_at_finalize = session->reports_at_finalize;

@@ -88,14 +88,17 @@ commpath_flow_t *commpath_flow_opposite(const commpath_report_t *report, int fro
                                         const commpath_lane_t *lane)
 {
     commpath_flows_t flows = commpath_flows_between(report, to, from);
+    commpath_flow_t *found = NULL;
 
     COMMPATH_EACH (flow, flows) {
         const commpath_lane_t *back = &report->lanes.items[flow->lane];
         if (commpath_same(back->module.transport, lane->module.transport)
             && back->module.link == lane->module.link && ends_meet(&back->local, &lane->remote)
-            && ends_meet(&back->remote, &lane->local)) {
-            return flow;
+            && ends_meet(&back->remote, &lane->local)
+            /* Ports whose far ends are unknown are paired in order, so alike with alike. */
+            && (NULL == found || commpath_same(back->local.device, lane->local.device))) {
+            found = flow;
         }
     }
-    return NULL;
+    return found;
 }

@@ -20,9 +20,17 @@ static bool same_end(const commpath_end_t *a, const commpath_end_t *b)
            && commpath_same(a->address, b->address);
 }
 
-/* Where a stack does not say which device answers, it is known if only one could. */
-static commpath_end_t only_counterpart(const commpath_report_t *report, const commpath_lane_t *lane,
-                                       const commpath_sighting_t *sighting)
+static bool share_a_network(const commpath_device_t *near, const commpath_device_t *far)
+{
+    return NULL != near && NULL != far && near->networks.count > 0
+           && NULL != near->networks.items[0]
+           && commpath_strings_find(far->networks, near->networks.items[0]) >= 0;
+}
+
+/* The peer's one device that could answer, or NULL. With `near`, only those in its network count.
+ */
+static const char *only_device(const commpath_report_t *report, const commpath_lane_t *lane,
+                               const commpath_sighting_t *sighting, const commpath_device_t *near)
 {
     const commpath_profile_t *peer = commpath_profile_of(report, sighting->flow.to);
     int host = commpath_host_of(report, sighting->flow.to);
@@ -32,15 +40,31 @@ static commpath_end_t only_counterpart(const commpath_report_t *report, const co
         const commpath_module_t *module = &peer->modules.items[i];
         if (!commpath_same(module->transport, lane->module.transport)
             || !commpath_leaves_host(report, host, module)
-            || (sighting->remote_domain >= 0 && sighting->remote_domain != module->domain_number)) {
+            || (sighting->remote_domain >= 0 && sighting->remote_domain != module->domain_number)
+            || (NULL != near
+                && !share_a_network(near, commpath_device_find(report, host, module->device)))) {
             continue;
         }
         if (NULL != found && !commpath_same(found, module->device)) {
-            return commpath_blank_lane.remote;
+            return NULL;
         }
         found = module->device;
     }
-    return commpath_end_on(report, host, found);
+    return found;
+}
+
+/* Where a stack does not say which device answers, it is known if only one could. */
+static commpath_end_t only_counterpart(const commpath_report_t *report, const commpath_lane_t *lane,
+                                       const commpath_sighting_t *sighting)
+{
+    const commpath_device_t *near = commpath_device_find(
+        report, commpath_host_of(report, sighting->flow.from), lane->module.device);
+    const char *found = only_device(report, lane, sighting, NULL);
+
+    if (NULL == found && NULL != near) {
+        found = only_device(report, lane, sighting, near);
+    }
+    return commpath_end_on(report, commpath_host_of(report, sighting->flow.to), found);
 }
 
 /* Within a subnet, the host has asked the kernel which interface it sends by. */
@@ -49,9 +73,7 @@ static const char *egress_within_subnet(const commpath_report_t *report, int hos
 {
     const commpath_device_t *near = commpath_device_find(report, host, lane->local.device);
     const commpath_device_t *far = commpath_device_find(report, peer, lane->remote.device);
-    bool neighbours = host != peer && NULL != near && NULL != far && !commpath_is_rdma_port(near)
-                      && near->networks.count > 0 && NULL != near->networks.items[0]
-                      && commpath_strings_find(far->networks, near->networks.items[0]) >= 0;
+    bool neighbours = host != peer && share_a_network(near, far) && !commpath_is_rdma_port(near);
 
     return neighbours ? commpath_or(near->sends_by, near->name) : NULL;
 }

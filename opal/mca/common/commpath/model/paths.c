@@ -310,7 +310,7 @@ bool commpath_paths_oob(commpath_pool_t *pool, const commpath_report_t *report,
             const char *key = socket_key(pool, socket->remote_address, socket->remote_port,
                                          socket->local_address, socket->local_port);
             int owner = commpath_index_find_text(&owners.index, key);
-            int peer = owner < 0 ? -1 : owners.hosts.items[owner];
+            int peer = owner < 0 || NULL == owners.hosts.items ? -1 : owners.hosts.items[owner];
             if (NULL == socket->remote_address || !holds_any(report, host, selection.from)
                 || !holds_any(report, peer, selection.to)) {
                 continue;

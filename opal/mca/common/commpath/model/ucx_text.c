@@ -37,7 +37,9 @@ commpath_modules_t commpath_ucx_resources(commpath_pool_t *pool, const char *tex
         } else if (commpath_same(words.items[1], "resource")) {
             commpath_module_t module = module_of(pool, last, strlen(last));
             module.domain_number = (int) commpath_parse_number(words.items[5], domains.count - 1);
-            module.domain = module.domain_number < 0 ? NULL : domains.items[module.domain_number];
+            module.domain = module.domain_number < 0 || NULL == domains.items
+                                ? NULL
+                                : domains.items[module.domain_number];
             /* Flagged "a", it only helps other transports to connect. */
             module.send = 'a' != words.items[words.count - 2][0];
             COMMPATH_ADD(pool, resources, module);

@@ -5,7 +5,6 @@
 #include "ompi_config.h"
 
 #include "ompi/mca/bml/bml.h"
-#include "ompi/mca/hook/commpath/compat/btl_flags.h"
 #include "ompi/mca/hook/commpath/stacks/btl/btl.h"
 #include "ompi/mca/hook/commpath/stacks/counters.h"
 #include "ompi/proc/proc.h"
@@ -168,22 +167,6 @@ static int counted_atomic_cswap(mca_btl_base_module_t *btl, endpoint_t *endpoint
         (hooks)->btl->btl_##name = (hooks)->name;     \
     }
 
-/* What works through send is counted there. */
-static void wrap_one_sided(hooks_t *hooks)
-{
-    if (0 == (hooks->btl->btl_flags & COMMPATH_PUT_BY_SEND)) {
-        WRAP(hooks, put)
-    }
-    if (0 == (hooks->btl->btl_flags & COMMPATH_GET_BY_SEND)) {
-        WRAP(hooks, get)
-    }
-    if (0 == (hooks->btl->btl_flags & COMMPATH_ATOMICS_BY_SEND)) {
-        WRAP(hooks, atomic_op)
-        WRAP(hooks, atomic_fop)
-        WRAP(hooks, atomic_cswap)
-    }
-}
-
 static int counted_add_procs(mca_btl_base_module_t *btl, size_t count, opal_proc_t **procs,
                              endpoint_t **endpoints, struct opal_bitmap_t *reachable)
 {
@@ -196,7 +179,8 @@ static int counted_add_procs(mca_btl_base_module_t *btl, size_t count, opal_proc
         }
     }
     /* Shared memory may change its mind about these when it meets a new peer. */
-    wrap_one_sided(hooks);
+    WRAP(hooks, put)
+    WRAP(hooks, get)
     return result;
 }
 
@@ -258,7 +242,11 @@ void commpath_btl_hook(void)
         WRAP(hooks, del_procs)
         WRAP(hooks, send)
         WRAP(hooks, sendi)
-        wrap_one_sided(hooks);
+        WRAP(hooks, put)
+        WRAP(hooks, get)
+        WRAP(hooks, atomic_op)
+        WRAP(hooks, atomic_fop)
+        WRAP(hooks, atomic_cswap)
     }
 }
 
