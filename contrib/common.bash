@@ -40,10 +40,10 @@ apt_origin() {
 unpack_ompi_source() {
     local folder=$1 state=$1.apt mirror suite section
     local apt=(apt-get -qq -o "Dir::Etc::SourceList=$state/list" -o Dir::Etc::SourceParts=/dev/null
-        -o "Dir::State::Lists=$state" -o "Dir::Cache=$state" -o APT::Sandbox::User=root)
+        -o "Dir::State::Lists=$state/lists" -o "Dir::Cache=$state" -o APT::Sandbox::User=root)
     [[ ! -f $folder/VERSION ]] || return 0
     say "fetching Open MPI's source with apt-get"
-    mkdir -p "$state/partial" "$folder"
+    mkdir -p "$state/lists/partial" "$folder"
     read -r mirror suite section < <(apt_origin)
     echo "deb-src $mirror ${2:-$suite} $section" >"$state/list"
     (cd "$state" && "${apt[@]}" update && "${apt[@]}" source --download-only openmpi) >/dev/null
