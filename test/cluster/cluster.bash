@@ -3,6 +3,7 @@
 
 CLUSTER_DIR=/run/cluster
 CLUSTER_HOSTS=()
+CLUSTER_PORTS=0
 CLUSTER_TOOLS=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 
 # Removes every host and switch, and whatever still runs on them.
