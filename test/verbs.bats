@@ -88,7 +88,7 @@ VERBS_BTL=$( ((OMPI_MAJOR < 5)) && echo openib || echo btl-uct)
     done
     on_stack ucx both "$TRAFFIC" ring:$MIB:4
     for port in 0 1; do
-        equal "$(paths ".from_rank == 0 and .device == \"rxe$port:1\" and .rdma" length)" 1
+        equal "$(paths ".from_rank == 0 and .to_rank == 1 and .device == \"rxe$port:1\" and .rdma" length)" 1
         (($(counted_packets $port) > 1000))
     done
 }
