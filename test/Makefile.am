@@ -16,7 +16,7 @@ unit_unit_SOURCES = \
     unit/unit.h
 
 # The MPI programs that the cluster tests run, built as a user would build them.
-mpi_programs = sessions traffic wrapped
+mpi_programs = sessions traffic without_cma wrapped
 
 programs: $(mpi_programs) $(check_PROGRAMS)
 

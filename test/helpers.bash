@@ -22,12 +22,69 @@ setup() {
     export HOME=$BATS_TEST_TMPDIR
 }
 
-# job HOSTS MPIRUN_ARGUMENTS...: a job that must pass. It prints its report and saves report.json.
+# The ids of report.json's errors and warnings.
+faults() {
+    commpath check --json report.json | jq -r 'map(select(.severity != "note").id) | unique | join(" ")'
+}
+
+# job HOSTS MPIRUN_ARGUMENTS...: a job that must pass, with no error or warning but those in FAULTS.
+# It prints its report and saves report.json.
 job() {
     local hosts=$1
     shift
     run -0 --separate-stderr launch "$hosts" --mca ompi_display_comm "${DISPLAY_AT:-mpi_finalize}" \
         --mca hook_commpath_json report.json "$@"
+    equal "$(faults)" "${FAULTS-}"
+}
+
+# finding ID FIELD: that jq expression on each of report.json's findings of that id.
+finding() {
+    commpath check --json report.json | jq -cr ".[] | select(.id == \"$1\") | $2"
+}
+
+# cured HOSTS MPIRUN_ARGUMENTS...: with the fix for report.json, the job passes and is healthy.
+cured() {
+    local hosts=$1 fix
+    shift
+    eval "fix=($(commpath fix report.json))"
+    echo "fix: ${fix[*]}"
+    ((${#fix[@]} > 0))
+    FAULTS='' DISPLAY_AT=mpi_finalize job "$hosts" "${fix[@]}" "$@"
+}
+
+# start_job HOSTS MPIRUN_ARGUMENTS...: in the background, writing to job.log and report.json.
+start_job() {
+    local hosts=$1
+    shift
+    rm -f report.json
+    launch "$hosts" --mca hook_commpath_json report.json "$@" >job.log 2>&1 3>&- &
+    JOB=$!
+}
+
+# eventually COMMAND...: within half a minute.
+eventually() {
+    local try
+    for ((try = 0; try < 300; try++)); do
+        ! "$@" || return 0
+        sleep 0.1
+    done
+    echo "never came true: $*"
+    cat job.log
+    return 1
+}
+
+stop_job() {
+    local host
+    for host in "${CLUSTER_HOSTS[@]}"; do
+        ip netns pids "$host" | xargs -r kill -KILL 2>/dev/null || true
+    done
+    wait "$JOB" || true
+}
+
+# bridge HOST INTERFACE ADDRESS: with no ports, as a container engine leaves one.
+bridge() {
+    ip -n "$1" link add "$2" up type bridge
+    ip -n "$1" address add "$3" dev "$2"
 }
 
 # paths CONDITION EXPRESSION: a jq expression on the array of report.json's paths that match.
@@ -123,4 +180,23 @@ fake_infiniband() {
         ln -s $tree/mlx4_0 /sys/class/infiniband
         if [ -e /sys/class/net/ib0 ]; then for file in type address; do
             mount --bind $tree/ib0/\$file /sys/class/net/ib0/\$file; done; fi"
+}
+
+# source_nat HOST INTERFACE ADDRESS: what the host sends there seems to come from that address.
+source_nat() {
+    on "$1" nft "add table ip nat; add chain ip nat out { type nat hook postrouting priority 100; }
+        add rule ip nat out oifname $2 snat to $3"
+    ip -n "$1" neighbour add proxy "$3" dev "$2"
+    ip -n "$1" route add local "$3" dev lo
+}
+
+# narrow_switch NUMBER: the hosts on that network send jumbo frames, which the switch drops.
+narrow_switch() {
+    local host port
+    for host in "${CLUSTER_HOSTS[@]}"; do
+        ip -n "$host" link set "eth$1" mtu 9000 gso_max_segs 1
+    done
+    for port in "/sys/class/net/sw$1/brif"/*; do
+        ip link set "${port##*/}" mtu 1500
+    done
 }

@@ -2,14 +2,19 @@ AM_CPPFLAGS = $(COMMPATH_CPPFLAGS) $(JANSSON_CFLAGS) -I$(top_builddir)
 AM_CFLAGS = $(COMMPATH_CFLAGS)
 
 sources = \
+    check.c \
     command.h \
     env.c \
+    filter.c \
+    fix.c \
     load.c \
     load.h \
     paths.c \
     ranks.c \
     ranks.h \
-    show.c
+    show.c \
+    traffic_filter.c \
+    traffic_filter.h
 
 # A library, so that the unit tests can link it too.
 noinst_LTLIBRARIES = libcommand.la

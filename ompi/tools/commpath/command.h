@@ -31,5 +31,8 @@ typedef struct {
 extern const commpath_command_t commpath_command_env;
 extern const commpath_command_t commpath_command_show;
 extern const commpath_command_t commpath_command_paths;
+extern const commpath_command_t commpath_command_check;
+extern const commpath_command_t commpath_command_fix;
+extern const commpath_command_t commpath_command_filter;
 
 #endif

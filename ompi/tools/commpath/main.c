@@ -7,9 +7,8 @@
 #include "opal/mca/common/commpath/render/print.h"
 
 static const commpath_command_t *const commands[] = {
-    &commpath_command_env,
-    &commpath_command_show,
-    &commpath_command_paths,
+    &commpath_command_env,   &commpath_command_show, &commpath_command_paths,
+    &commpath_command_check, &commpath_command_fix,  &commpath_command_filter,
 };
 
 static int print_overview(FILE *out, int status)

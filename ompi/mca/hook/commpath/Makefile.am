@@ -2,6 +2,8 @@ AM_CPPFLAGS = $(COMMPATH_CPPFLAGS) $(OMPI_CPPFLAGS)
 AM_CFLAGS = $(COMMPATH_CFLAGS)
 
 sources = \
+    alone.c \
+    alone.h \
     compat/guard.c \
     compat/guard.h \
     compat/pending.c \
@@ -36,6 +38,8 @@ sources = \
     options.h \
     output.c \
     output.h \
+    require.c \
+    require.h \
     session.h \
     stacks/btl/btl.c \
     stacks/btl/btl.h \
@@ -60,7 +64,11 @@ sources = \
     stacks/pml_hooks.h \
     stacks/stack.c \
     stacks/stack.h \
-    stacks/ucx.c
+    stacks/ucx.c \
+    stall/peer.c \
+    stall/peer.h \
+    stall/watchdog.c \
+    stall/watchdog.h
 
 component_LTLIBRARIES = mca_hook_commpath.la
 mca_hook_commpath_la_SOURCES = $(sources)

@@ -5,12 +5,16 @@
 
 #include "mpi.h"
 #include "ompi/constants.h"
+#include "ompi/mca/hook/commpath/alone.h"
 #include "ompi/mca/hook/commpath/compat/guard.h"
 #include "ompi/mca/hook/commpath/compat/sessions.h"
 #include "ompi/mca/hook/commpath/compat/stock_table.h"
+#include "ompi/mca/hook/commpath/describe/describe.h"
 #include "ompi/mca/hook/commpath/job.h"
+#include "ompi/mca/hook/commpath/require.h"
 #include "ompi/mca/hook/commpath/session.h"
 #include "ompi/mca/hook/commpath/stacks/counting.h"
+#include "ompi/mca/hook/commpath/stall/watchdog.h"
 #include "ompi/mca/hook/hook.h"
 #include "opal/mca/common/commpath/host/sockets.h"
 #include "opal/mca/common/commpath/render/print.h"
@@ -20,6 +24,7 @@ static int component_open(void);
 static int component_close(void);
 static void at_init_start(int argc, char **argv, int requested, int *provided);
 static void at_init_end(int argc, char **argv, int requested, int *provided);
+static void at_init_error(int argc, char **argv, int requested, int *provided);
 static void at_finalize_start(void);
 
 __attribute__((visibility("default"))) ompi_hook_base_component_t mca_hook_commpath_component = {
@@ -35,6 +40,7 @@ __attribute__((visibility("default"))) ompi_hook_base_component_t mca_hook_commp
         },
     .hookm_mpi_init_top_post_opal = at_init_start,
     .hookm_mpi_init_bottom = at_init_end,
+    .hookm_mpi_init_error = at_init_error,
     .hookm_mpi_finalize_top = at_finalize_start,
 };
 
@@ -57,7 +63,11 @@ static bool is_first_rank(void)
 static void start(void)
 {
     session.stack = commpath_stack_in_use();
-    commpath_gather_at_init(&session);
+    session.own = commpath_describe_rank(&session.pool, &session);
+    if (commpath_options_want_any(&session.options)) {
+        commpath_gather_at_init(&session);
+    }
+    commpath_watchdog_start(&session);
     if (session.reports_at_finalize) {
         commpath_counting_start(session.stack);
     }
@@ -80,9 +90,14 @@ static void finish_session(void)
     }
 }
 
+static bool is_on(void)
+{
+    return commpath_options_want_any(&session.options) || session.options.stall > 0;
+}
+
 static void prepare(void)
 {
-    if (commpath_options_want_any(&session.options)) {
+    if (is_on()) {
         session.round = commpath_next_round();
         session.output.follows_another = session.round > 0;
         session.earlier_listeners = commpath_own_listeners(&session.pool);
@@ -94,7 +109,12 @@ static int component_open(void)
 {
     commpath_error_t error;
 
-    session = (commpath_session_t){.launcher = commpath_detect_launcher()};
+    session = (commpath_session_t){
+        .launcher = commpath_detect_launcher(),
+        .asked_for = (int) commpath_parse_number(
+            commpath_or(getenv("PMI_SIZE"), getenv("SLURM_NTASKS")), INT32_MAX),
+        .spawned = NULL != getenv("OMPI_PARENT_PORT"),
+    };
     session.options = commpath_options_read(&session.pool);
     COMMPATH_EACH (mistake, session.options.mistakes) {
         if (is_first_rank()) {
@@ -105,7 +125,10 @@ static int component_open(void)
         prepare();
         return OMPI_SUCCESS;
     }
-    if (commpath_options_want_any(&session.options) && is_first_rank()) {
+    if (NULL != session.options.require) {
+        commpath_require_impossible(error.text, is_first_rank());
+    }
+    if (is_on() && is_first_rank()) {
         commpath_complain("no report: %s; rebuild commpath for it", error.text);
     }
     commpath_pool_free(&session.pool);
@@ -114,6 +137,7 @@ static int component_open(void)
 
 static int component_close(void)
 {
+    commpath_watchdog_stop();
     commpath_stock_table_release(false);
     free(session.output.earlier_text);
     commpath_pool_free(&session.report_pool);
@@ -157,19 +181,24 @@ static void at_init_start(int argc, char **argv, int requested, int *provided)
 static void at_init_end(int argc, char **argv, int requested, int *provided)
 {
     (void) argc, (void) argv, (void) requested, (void) provided;
-    if (!commpath_options_want_any(&session.options)) {
-        /* Otherwise a rank that has the option on would wait for us in the stock table. */
-        if (commpath_stock_table_exists()) {
-            commpath_tree_decline();
-        }
-        return;
+    /* Otherwise a rank that has the option on would wait for us in the stock table. */
+    if (!commpath_options_want_any(&session.options) && commpath_stock_table_exists()) {
+        commpath_tree_decline();
     }
-    if (!session.began_as_session) {
+    if (is_on() && !session.began_as_session) {
         start();
         finishes_with_comm_self = session.reports_at_finalize && attach_to_comm_self();
     }
     if (session.keep_stock_table) {
         commpath_stock_table_release(true);
+    }
+}
+
+static void at_init_error(int argc, char **argv, int requested, int *provided)
+{
+    (void) argc, (void) argv, (void) requested, (void) provided;
+    if (commpath_options_want_any(&session.options)) {
+        commpath_explain_failed_init(&session);
     }
 }
 

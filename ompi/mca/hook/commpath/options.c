@@ -20,7 +20,9 @@
 #define DEFAULT_PAIR_LIMIT 1024
 #define DEFAULT_TIMEOUT 10
 
-enum { DISPLAY, DETAIL, OUTPUT, JSON, PAIR_LIMIT, TIMEOUT, PARAMETERS };
+#define DEFAULT_STALL 30
+
+enum { DISPLAY, DETAIL, OUTPUT, JSON, REQUIRE, STALL, PAIR_LIMIT, TIMEOUT, PARAMETERS };
 
 /* All are strings, so that a bad value is ours to explain, once, and never stops the job. */
 static const struct {
@@ -43,6 +45,13 @@ static const struct {
      "A file on rank 0's host to save the report in, for the commpath command; %j stands for the "
      "job's id. Given alone, it is written at MPI_Init and again at MPI_Finalize, and nothing is "
      "printed."},
+    {"require", "", OPAL_INFO_LVL_1,
+     "Rules that the job must meet, or it is stopped inside MPI_Init. Joined by commas: rdma, "
+     "no-tcp, transport=NAME, device=NAME+SUBNET, rails>=2, speed>=25G, shared-memory, oob=NAME, "
+     "no-errors, no-warnings."},
+    {"stall", "", OPAL_INFO_LVL_1,
+     "Seconds after which a TCP connection that gets no answer is reported; 0 for never. With any "
+     "report the default is " TEXT_OF(DEFAULT_STALL) "; given alone, it turns on just this."},
     {"pair_limit", TEXT_OF(DEFAULT_PAIR_LIMIT), OPAL_INFO_LVL_4,
      "In a job with more ranks than this, bytes are kept per pair of hosts, not of ranks."},
     {"timeout", TEXT_OF(DEFAULT_TIMEOUT), OPAL_INFO_LVL_4,
@@ -151,16 +160,17 @@ static void read_output(commpath_pool_t *pool, commpath_options_t *options)
     options->output_file = word < 0 ? value : NULL;
 }
 
-static int read_number(commpath_pool_t *pool, commpath_options_t *options, int parameter,
+static int read_number(commpath_pool_t *pool, commpath_options_t *options, int parameter, int least,
                        int otherwise)
 {
     const char *value = value_of(pool, parameter);
     int number = (int) commpath_parse_number(value, INT_MAX);
 
-    if (number < 1 && NULL != value) {
-        reject(pool, options, parameters[parameter].name, value, "a whole number from 1 up");
+    if (number < least && NULL != value) {
+        reject(pool, options, parameters[parameter].name, value,
+               commpath_phrase(pool, "a whole number from %d up", least));
     }
-    return number < 1 ? otherwise : number;
+    return number < least ? otherwise : number;
 }
 
 commpath_options_t commpath_options_read(commpath_pool_t *pool)
@@ -177,8 +187,13 @@ commpath_options_t commpath_options_read(commpath_pool_t *pool)
     read_phases(pool, &options, parameters[DISPLAY].name, values[DISPLAY]);
     read_output(pool, &options);
     options.json = read_file_name(pool, &options, JSON);
-    options.pair_limit = read_number(pool, &options, PAIR_LIMIT, DEFAULT_PAIR_LIMIT);
-    options.timeout = read_number(pool, &options, TIMEOUT, DEFAULT_TIMEOUT);
+    options.pair_limit = read_number(pool, &options, PAIR_LIMIT, 1, DEFAULT_PAIR_LIMIT);
+    options.timeout = read_number(pool, &options, TIMEOUT, 1, DEFAULT_TIMEOUT);
+    options.require = value_of(pool, REQUIRE);
+    /* Rules must not be lost for want of memory. */
+    options.require = pool->failed && NULL != values[REQUIRE] && '\0' != *values[REQUIRE]
+                          ? values[REQUIRE]
+                          : options.require;
     options.detail = commpath_names_find(commpath_detail_names, detail);
     if (options.detail < 0) {
         reject(pool, &options, parameters[DETAIL].name, detail, "summary, ranks or peers");
@@ -189,11 +204,13 @@ commpath_options_t commpath_options_read(commpath_pool_t *pool)
     options.save[COMMPATH_AT_FINALIZE] = NULL != options.json
                                          && (options.print[COMMPATH_AT_FINALIZE]
                                              || !options.print[COMMPATH_AT_INIT]);
+    options.stall = read_number(pool, &options, STALL, 0,
+                                commpath_options_want_any(&options) ? DEFAULT_STALL : 0);
     return options;
 }
 
 bool commpath_options_want_any(const commpath_options_t *options)
 {
-    return commpath_options_want(options, COMMPATH_AT_INIT)
+    return NULL != options->require || commpath_options_want(options, COMMPATH_AT_INIT)
            || commpath_options_want(options, COMMPATH_AT_FINALIZE);
 }

@@ -16,6 +16,8 @@ typedef struct {
     const char *json;
     int pair_limit;
     int timeout;
+    const char *require;
+    int stall;                   /* seconds; 0 for no notice */
     commpath_strings_t mistakes; /* for one rank to print */
 } commpath_options_t;
 

@@ -11,11 +11,14 @@ typedef struct {
     commpath_pool_t pool;
     commpath_options_t options;
     int launcher;
+    int asked_for; /* tasks, by the batch system */
+    bool spawned;
     int round; /* a program may end its last session and begin another */
     bool began_as_session;
     commpath_set_t earlier_listeners; /* the program's own */
     commpath_usages_t usage_at_init;
     const commpath_stack_t *stack;
+    commpath_report_t own; /* this rank, as it described itself */
     commpath_tree_t tree;
 
     /* What the ranks agreed at init. */
@@ -29,6 +32,7 @@ typedef struct {
     commpath_pool_t report_pool;
     commpath_builder_t builder;
     commpath_output_t output;
+    bool has_report;
 } commpath_session_t;
 
 /* Each gathers a report with the other ranks, and the collector delivers it. */

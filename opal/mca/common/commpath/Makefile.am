@@ -16,6 +16,41 @@ sources = \
     base/set.h \
     base/text.c \
     base/text.h \
+    findings/changes.c \
+    findings/changes.h \
+    findings/check.c \
+    findings/check.h \
+    findings/checks/far_device.c \
+    findings/checks/fd_limit.c \
+    findings/checks/local_address.c \
+    findings/checks/mtu_mismatch.c \
+    findings/checks/no_shared_memory.c \
+    findings/checks/no_single_copy.c \
+    findings/checks/odd_host.c \
+    findings/checks/pml_mismatch.c \
+    findings/checks/rdma_unused.c \
+    findings/checks/setting_ignored.c \
+    findings/checks/shared_egress.c \
+    findings/checks/singleton.c \
+    findings/checks/slow_rail.c \
+    findings/checks/stalled.c \
+    findings/checks/unreachable.c \
+    findings/components.c \
+    findings/components.h \
+    findings/device_list.c \
+    findings/device_list.h \
+    findings/findings.c \
+    findings/findings.h \
+    findings/links.c \
+    findings/links.h \
+    findings/networks.c \
+    findings/networks.h \
+    findings/rule_kinds.c \
+    findings/rule_kinds.h \
+    findings/rules.c \
+    findings/rules.h \
+    findings/selection.c \
+    findings/selection.h \
     host/daemon.c \
     host/daemon.h \
     host/interfaces.c \
@@ -26,12 +61,16 @@ sources = \
     host/netlink.h \
     host/peek.c \
     host/peek.h \
+    host/process.c \
+    host/process.h \
     host/rdma.c \
     host/rdma.h \
     host/routes.c \
     host/routes.h \
     host/sockets.c \
     host/sockets.h \
+    host/stuck.c \
+    host/stuck.h \
     host/sysfs.c \
     host/sysfs.h \
     host/usage.c \
@@ -73,6 +112,8 @@ sources = \
     model/wire.h \
     model/words.c \
     model/words.h \
+    render/findings.c \
+    render/findings.h \
     render/json.c \
     render/json.h \
     render/path_list.c \

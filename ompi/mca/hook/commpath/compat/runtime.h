@@ -32,6 +32,9 @@ commpath_value_t commpath_runtime_get(commpath_pool_t *pool, opal_process_name_t
 /* Puts and commits. */
 bool commpath_runtime_put(const char *key, const void *bytes, size_t size, bool host_only);
 
+/* Has the launcher end every rank. */
+void commpath_runtime_abort(int status);
+
 /* How shared memory moves large messages: "cma", "none"... */
 const char *commpath_runtime_single_copy(commpath_pool_t *pool);
 

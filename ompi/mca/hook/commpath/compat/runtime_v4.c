@@ -3,6 +3,8 @@
 
 #if OMPI_MAJOR_VERSION < 5
 
+#    include <unistd.h>
+
 #    include "ompi/mca/hook/commpath/compat/pending.h"
 #    include "ompi/mca/hook/commpath/describe/variables.h"
 #    include "opal/mca/pmix/pmix.h"
@@ -106,6 +108,12 @@ bool commpath_runtime_put(const char *key, const void *bytes, size_t size, bool 
     value.data.bo = (opal_byte_object_t){.size = (int32_t) size, .bytes = (uint8_t *) bytes};
     return OPAL_SUCCESS == opal_pmix.put(host_only ? OPAL_PMIX_LOCAL : OPAL_PMIX_GLOBAL, &value)
            && OPAL_SUCCESS == opal_pmix.commit();
+}
+
+void commpath_runtime_abort(int status)
+{
+    opal_pmix.abort(status, "stopped by hook_commpath_require", NULL);
+    _exit(status);
 }
 
 /* vader writes back to this variable whatever it fell back to. */

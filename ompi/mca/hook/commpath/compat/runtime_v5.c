@@ -3,6 +3,8 @@
 
 #if OMPI_MAJOR_VERSION >= 5
 
+#    include <unistd.h>
+
 #    include "ompi/mca/hook/commpath/compat/pending.h"
 #    include "opal/mca/pmix/pmix-internal.h"
 #    include "opal/mca/smsc/base/base.h"
@@ -107,6 +109,12 @@ bool commpath_runtime_put(const char *key, const void *bytes, size_t size, bool 
 
     return PMIX_SUCCESS == PMIx_Put(host_only ? PMIX_LOCAL : PMIX_GLOBAL, key, &value)
            && PMIX_SUCCESS == PMIx_Commit();
+}
+
+void commpath_runtime_abort(int status)
+{
+    PMIx_Abort(status, "stopped by hook_commpath_require", NULL, 0);
+    _exit(status);
 }
 
 /* Selection leaves the winner first in the framework's list. */

@@ -27,6 +27,9 @@ typedef struct {
     mca_btl_base_module_t base;
     uint16_t interface;
     struct sockaddr_storage addresses[OPAL_ENABLE_IPV6 ? 2 : 1];
+    uint32_t mask;
+    opal_mutex_t lock;
+    opal_list_t endpoints;
 } commpath_tcp_module_t;
 
 #else
@@ -52,6 +55,9 @@ typedef struct {
     uint32_t number;
     uint16_t interface;
     struct sockaddr_storage addresses[1];
+    uint32_t mask;
+    opal_mutex_t lock;
+    opal_list_t endpoints;
 } commpath_tcp_module_t;
 
 #endif
@@ -59,12 +65,21 @@ typedef struct {
 /* An advert, as published in the modex, has this in `family`; a target has AF_INET6. */
 #define COMMPATH_TCP_ADVERT_IPV6 1
 
+enum { COMMPATH_TCP_CLOSED = 2, COMMPATH_TCP_FAILED = 3 };
+
 typedef struct {
     opal_list_item_t item;
     const mca_btl_base_module_t *module;
     const void *proc;
     const commpath_tcp_target_t *target;
     int socket;
+    int next_socket;
+    const char *cache[2];
+    size_t cache_length;
+    const void *sending;
+    const void *receiving; /* stays set when the peer closes a connection that worked */
+    int state;
+    uint32_t closures; /* since it was last connected */
 } commpath_tcp_endpoint_t;
 
 #endif

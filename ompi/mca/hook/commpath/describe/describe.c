@@ -14,6 +14,7 @@
 #include "opal/mca/common/commpath/host/daemon.h"
 #include "opal/mca/common/commpath/host/interfaces.h"
 #include "opal/mca/common/commpath/host/locality.h"
+#include "opal/mca/common/commpath/host/process.h"
 #include "opal/mca/common/commpath/host/rdma.h"
 #include "opal/mca/common/commpath/host/sockets.h"
 
@@ -54,7 +55,7 @@ commpath_report_t commpath_describe_rank(commpath_pool_t *pool, commpath_session
     commpath_report_t part = {0};
     commpath_group_t group = {0};
 
-    session->stack->describe(&session->pool, &profile, &listener);
+    commpath_stack_in_use()->describe(&session->pool, &profile, &listener);
     pool->failed |= session->pool.failed;
     commpath_describe_settings(pool, &profile);
     commpath_describe_losers(pool, &profile);
@@ -79,7 +80,7 @@ static const char *own_host_name(commpath_pool_t *pool)
     return NULL == given ? commpath_strdup(pool, name) : given;
 }
 
-void commpath_describe_host(commpath_pool_t *pool, commpath_report_t *part)
+void commpath_describe_host(commpath_pool_t *pool, commpath_report_t *part, int launcher)
 {
     commpath_host_t host = {.name = own_host_name(pool), .daemon = commpath_no_daemon};
     commpath_kind_t kind = {0};
@@ -87,7 +88,8 @@ void commpath_describe_host(commpath_pool_t *pool, commpath_report_t *part)
     commpath_interfaces_read(pool, &kind, &host);
     commpath_rdma_read(pool, &kind, &host);
     kind.numa_cpus = commpath_numa_cpus(pool);
-    if (COMMPATH_MPIRUN == commpath_detect_launcher()) {
+    host.files = commpath_files_of(pool, getpid());
+    if (COMMPATH_MPIRUN == launcher) {
         host.daemon = commpath_daemon_read(pool);
     }
     COMMPATH_ADD(pool, part->kinds, kind);
@@ -106,21 +108,16 @@ const char *commpath_time_now(commpath_pool_t *pool)
     return commpath_strdup(pool, text);
 }
 
-static bool is_spawned(void)
-{
-    return NULL != getenv("OMPI_PARENT_PORT");
-}
-
 /* Open MPI's own job ids repeat, and one Slurm job may run mpirun many times. */
-static const char *job_id(commpath_pool_t *pool, const commpath_session_t *session)
+static const char *job_id(commpath_pool_t *pool, const commpath_session_t *session,
+                          const char *host)
 {
     const char *allocation = getenv("SLURM_JOB_ID");
     char *id = COMMPATH_SRUN == session->launcher && NULL != allocation
                    ? commpath_format(pool, "%s.%s", allocation,
                                      commpath_or(getenv("SLURM_STEP_ID"), ""))
                    : commpath_format(pool, "%s%s%s-%d", commpath_or(allocation, ""),
-                                     NULL == allocation ? "" : ".",
-                                     session->builder.report.hosts.items[0].name, getpid());
+                                     NULL == allocation ? "" : ".", host, getpid());
 
     for (char *slash = id; NULL != slash && NULL != (slash = strchr(slash, '/'));) {
         *slash = '_';
@@ -130,16 +127,21 @@ static const char *job_id(commpath_pool_t *pool, const commpath_session_t *sessi
                : commpath_format(pool, "%s.%d", id, session->round + 1);
 }
 
-/* The hosts from which no rank at all reported. */
-static void find_missing(commpath_pool_t *pool, commpath_report_t *report)
+bool commpath_list_missing(commpath_pool_t *pool, commpath_report_t *report)
 {
-    commpath_index_t names = {0};
-
     for (int rank = 0; rank < report->job.size; rank++) {
         if (commpath_group_of(report, rank) < 0) {
             COMMPATH_ADD(pool, report->job.missing, rank);
         }
     }
+    return !pool->failed;
+}
+
+/* The hosts from which no rank at all reported. */
+static void find_missing_hosts(commpath_pool_t *pool, commpath_report_t *report)
+{
+    commpath_index_t names = {0};
+
     for (int host = 0; report->job.missing.count > 0 && host < report->hosts.count; host++) {
         commpath_index_add_text(pool, &names, report->hosts.items[host].name);
     }
@@ -152,27 +154,34 @@ static void find_missing(commpath_pool_t *pool, commpath_report_t *report)
     }
 }
 
+commpath_job_t commpath_job_facts(commpath_pool_t *pool, const commpath_session_t *session,
+                                  const commpath_report_t *report)
+{
+    return (commpath_job_t){
+        .id = job_id(pool, session, report->hosts.items[0].name),
+        .time = commpath_time_now(pool),
+        .phase = COMMPATH_AT_INIT,
+        .launcher = session->launcher,
+        .size = commpath_job_size(),
+        .asked_for = session->asked_for,
+        .spawned = session->spawned,
+        .number = commpath_name_of(0).jobid,
+        .per_host = commpath_job_size() > session->options.pair_limit,
+        .pair_limit = session->options.pair_limit,
+    };
+}
+
 bool commpath_describe_job(commpath_session_t *session, commpath_error_t *error)
 {
     commpath_pool_t *pool = &session->report_pool;
     commpath_report_t *report = &session->builder.report;
 
-    report->job = (commpath_job_t){
-        .id = job_id(pool, session),
-        .time = commpath_time_now(pool),
-        .phase = COMMPATH_AT_INIT,
-        .launcher = session->launcher,
-        .size = commpath_job_size(),
-        .spawned = is_spawned(),
-        .number = commpath_name_of(0).jobid,
-        .bypass = commpath_bypass_list(pool),
-        .per_host = commpath_job_size() > session->options.pair_limit,
-        .pair_limit = session->options.pair_limit,
-    };
-    if (!commpath_report_link(pool, report, error)) {
+    report->job = commpath_job_facts(pool, session, report);
+    report->job.bypass = commpath_bypass_list(pool);
+    if (!commpath_report_link(pool, report, error) || !commpath_list_missing(pool, report)) {
         return false;
     }
-    find_missing(pool, report);
+    find_missing_hosts(pool, report);
     if (COMMPATH_MPIRUN == session->launcher) {
         commpath_trace_settings(pool, report);
     }

@@ -8,7 +8,14 @@
 commpath_report_t commpath_describe_rank(commpath_pool_t *pool, commpath_session_t *session);
 
 /* Adds this host and its kind to the part. */
-void commpath_describe_host(commpath_pool_t *pool, commpath_report_t *part);
+void commpath_describe_host(commpath_pool_t *pool, commpath_report_t *part, int launcher);
+
+/* What any rank knows of the job, given a report that has its host. */
+commpath_job_t commpath_job_facts(commpath_pool_t *pool, const commpath_session_t *session,
+                                  const commpath_report_t *report);
+
+/* Lists the ranks that a linked report lacks. False if memory ran out. */
+bool commpath_list_missing(commpath_pool_t *pool, commpath_report_t *report);
 
 /* For the collector, after the census: fills in the job, and links the report. */
 bool commpath_describe_job(commpath_session_t *session, commpath_error_t *error);

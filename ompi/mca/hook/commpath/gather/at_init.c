@@ -6,6 +6,7 @@
 #include "ompi/mca/hook/commpath/describe/describe.h"
 #include "ompi/mca/hook/commpath/gather/census.h"
 #include "ompi/mca/hook/commpath/job.h"
+#include "ompi/mca/hook/commpath/require.h"
 #include "opal/mca/common/commpath/host/usage.h"
 #include "opal/mca/common/commpath/model/survey.h"
 #include "opal/mca/common/commpath/render/print.h"
@@ -74,6 +75,7 @@ static void collect(commpath_session_t *session)
     if (pool->failed || !commpath_describe_job(session, &error)
         || !commpath_survey_start(&survey, &session->builder, &notice)) {
         commpath_complain("no report: %s", error.text);
+        commpath_require_of(&session->options, NULL);
         commpath_post(COMMPATH_FIRST_NOTICE, NULL, false);
         return;
     }
@@ -94,6 +96,9 @@ static void collect(commpath_session_t *session)
     } else {
         commpath_deliver(&session->output, &session->options, report);
     }
+    commpath_require_of(&session->options, pool->failed ? NULL : report);
+    notice.rules_met = session->options.require;
+    session->has_report = !pool->failed;
     notice.askers.count = notice.targets.count = 0;
     commpath_post(alone ? COMMPATH_FIRST_NOTICE : COMMPATH_LAST_NOTICE, &notice, false);
 }
@@ -115,6 +120,7 @@ static void follow(commpath_session_t *session)
 {
     commpath_pool_t scratch = {0};
     commpath_notice_t notice;
+    const char *rules_met = NULL;
 
     /* Should no notice come, our parent may still count on us, but we count on nobody. */
     session->reports_at_finalize = true;
@@ -124,10 +130,12 @@ static void follow(commpath_session_t *session)
             commpath_traffic_t answer = ask_open_mpi(&scratch, session, &notice);
             commpath_post(COMMPATH_ANSWER, scratch.failed ? NULL : &answer, false);
         }
-        if (notice.askers.count > 0) {
-            relay(&scratch, &session->tree, COMMPATH_LAST_NOTICE, &notice);
+        if (0 == notice.askers.count
+            || relay(&scratch, &session->tree, COMMPATH_LAST_NOTICE, &notice)) {
+            rules_met = notice.rules_met;
         }
     }
+    commpath_require_confirmed(&session->options, rules_met);
     commpath_pool_free(&scratch);
 }
 

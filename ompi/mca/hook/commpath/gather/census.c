@@ -2,6 +2,7 @@
 
 #include "ompi/mca/hook/commpath/describe/describe.h"
 #include "ompi/mca/hook/commpath/job.h"
+#include "opal/mca/common/commpath/host/process.h"
 
 /* A leader may spend two timeouts on silent ranks before it posts. */
 #define DESCRIPTION_TIMEOUTS 3
@@ -61,23 +62,39 @@ static void adopt_leaders(census_t *census)
     commpath_pool_end_scratch(&scratch, &census->session->report_pool);
 }
 
+/* Open MPI finds out only at the first large message, and then at every one. */
+static void try_single_copy(commpath_session_t *session)
+{
+    commpath_report_t *report = &session->builder.report;
+    const commpath_child_t *neighbour = session->tree.children.items;
+
+    if (!session->report_pool.failed && NULL != neighbour && neighbour->pid > 0
+        && commpath_same(report->profiles.items[0].single_copy, "cma")) {
+        report->hosts.items[0].cma_refused = commpath_cma_is_refused(neighbour->pid);
+    }
+}
+
 void commpath_take_census(commpath_session_t *session)
 {
     commpath_tree_t *tree = &session->tree;
     census_t census = {.session = session};
     commpath_pool_t scratch = {0};
-    commpath_report_t own = commpath_describe_rank(&scratch, session);
+    commpath_report_t own = session->own;
 
     if (tree->leads_host) {
-        commpath_describe_host(&scratch, &own);
+        commpath_describe_host(&scratch, &own, session->launcher);
     }
     session->builder = (commpath_builder_t){.pool = &session->report_pool};
-    session->report_pool.failed = scratch.failed || !commpath_merge_part(&session->builder, &own);
+    session->report_pool.failed = scratch.failed || session->pool.failed
+                                  || !commpath_merge_part(&session->builder, &own);
     commpath_pool_free(&scratch);
     COMMPATH_EACH (rank, tree->host_ranks) {
         if (tree->leads_host && *rank > tree->rank) {
             adopt(&census, *rank);
         }
+    }
+    if (tree->leads_host) {
+        try_single_copy(session);
     }
     if (tree->parent < 0) {
         adopt_leaders(&census);

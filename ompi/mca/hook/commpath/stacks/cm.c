@@ -80,6 +80,7 @@ static void add_lane(commpath_tally_t *tally, opal_process_name_t peer,
         sighting.flow.remote_port = remote.port;
         if (route.unreachable && COMMPATH_USED != sighting.flow.state) {
             sighting.flow.state = COMMPATH_UNREACHABLE;
+            lane.no_route = 1;
             lane.note = "the peer chose an address to which the kernel has no route";
         }
     }

@@ -4,13 +4,14 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "opal/mca/common/commpath/host/process.h"
 #include "opal/mca/common/commpath/host/routes.h"
 #include "opal/mca/common/commpath/host/sockets.h"
 #include "opal/mca/common/commpath/host/sysfs.h"
 
 #define MOST_ANCESTORS 16
 
-const commpath_daemon_t commpath_no_daemon = {.pid = -1};
+const commpath_daemon_t commpath_no_daemon = {.pid = -1, .files = {-1, -1, -1}};
 
 /* From PMIX_SERVER_URI4=job.0;tcp4://127.0.0.1:PORT, whose name varies with PMIx's version. */
 static int pmix_port(void)
@@ -60,7 +61,8 @@ static int by_peer(const void *a, const void *b)
 static commpath_daemon_t describe(commpath_pool_t *pool, int pid, commpath_tcps_t sockets, int port)
 {
     commpath_daemon_t daemon = {.name = commpath_read_line(pool, folder_of(pool, pid), "comm"),
-                                .pid = pid};
+                                .pid = pid,
+                                .files = commpath_files_of(pool, pid)};
 
     COMMPATH_EACH (found, sockets) {
         bool connected = 0 != found->remote.family;

@@ -59,6 +59,12 @@ const char *commpath_interface_with(commpath_pool_t *pool, commpath_ip_t address
     return name;
 }
 
+static bool is_empty_bridge(commpath_pool_t *pool, const char *folder)
+{
+    return NULL != commpath_read_line(pool, folder, "bridge/bridge_id")
+           && 0 == commpath_read_folder(pool, commpath_format(pool, "%s/brif", folder)).count;
+}
+
 static commpath_device_t describe(commpath_pool_t *pool, const char *name, unsigned flags)
 {
     const char *folder = commpath_format(pool, "/sys/class/net/%s", name);
@@ -76,6 +82,9 @@ static commpath_device_t describe(commpath_pool_t *pool, const char *name, unsig
         .mtu = read_size(pool, folder, "mtu"),
         .speed = read_size(pool, folder, "speed"),
     };
+    if (is_empty_bridge(pool, folder) && 0 != (flags & IFF_UP)) {
+        device.state = "no ports";
+    }
     commpath_locate_device(pool, folder, &device);
     return device;
 }

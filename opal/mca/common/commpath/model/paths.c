@@ -182,7 +182,7 @@ bool commpath_paths_between(const commpath_report_t *report, int from, int to,
     COMMPATH_EACH (number, report->plans.items[plan].lanes) {
         const commpath_lane_t *lane = &report->lanes.items[*number];
         commpath_flow_t flow = idle;
-        flow.state = report->plans.items[plan].state;
+        flow.state = commpath_planned_state(lane, report->plans.items[plan].state);
         borrow_connection(report, lane, &flow);
         commpath_path_t path = make_path(report, flow, lane);
         if (!visit(&path, context)) {

@@ -94,6 +94,11 @@ static bool check_paths(const commpath_report_t *report, commpath_error_t *error
             return commpath_fail(error, "flows[%d] names a rank or lane that is not there", i);
         }
     }
+    for (int i = 0; i < report->trials.count; i++) {
+        if (commpath_group_of(report, report->trials.items[i].from) < 0) {
+            return commpath_fail(error, "trials[%d] names a rank that is not there", i);
+        }
+    }
     return true;
 }
 

@@ -56,6 +56,7 @@ typedef struct {
     int phase;
     int launcher;
     int size;
+    int asked_for; /* how many ranks the batch system was asked for */
     int spawned;
     int per_host; /* flows are totals between hosts, under any one pair of their ranks */
     int pair_limit;
@@ -63,6 +64,7 @@ typedef struct {
     commpath_strings_t missing_hosts;
     commpath_set_t uncounted;
     commpath_strings_t bypass; /* components in use that choose their own network */
+    const char *first_pml;     /* rank 0's, where MPI_Init failed in another rank */
 } commpath_job_t;
 
 /* A process of another job. In flows, the first of these is rank `job.size`. */
@@ -129,9 +131,11 @@ typedef struct {
     int numa;
 } commpath_device_t;
 
+typedef COMMPATH_LIST(commpath_device_t) commpath_devices_t;
+
 /* What alike hosts have in common. */
 typedef struct {
-    COMMPATH_LIST(commpath_device_t) devices;
+    commpath_devices_t devices;
     const char *routes;
     commpath_strings_t numa_cpus; /* by node */
 } commpath_kind_t;
@@ -152,9 +156,17 @@ typedef struct {
     int64_t bytes;
 } commpath_socket_t;
 
+/* A process's file descriptors: how many it has, may have, and could allow itself. */
+typedef struct {
+    int open;
+    int limit;
+    int ceiling;
+} commpath_files_t;
+
 typedef struct {
     const char *name;
     int pid;
+    commpath_files_t files;
     COMMPATH_LIST(commpath_socket_t) sockets;
 } commpath_daemon_t;
 
@@ -173,6 +185,8 @@ typedef struct {
     COMMPATH_LIST(commpath_address_t) addresses;
     commpath_daemon_t daemon;
     commpath_usages_t usage;
+    commpath_files_t files; /* of its lowest rank */
+    int cma_refused;
 } commpath_host_t;
 
 /* The ranks of one host that share a profile. The lists run parallel to `ranks`. */
@@ -209,6 +223,7 @@ typedef struct {
     int rdma;
     const char *single_copy;
     int role;
+    int no_route; /* the kernel has none to the remote address */
     const char *note;
 } commpath_lane_t;
 
@@ -235,6 +250,35 @@ typedef struct {
     int64_t messages;
 } commpath_flow_t;
 
+/* How a connection fared. */
+enum {
+    COMMPATH_WORKS,
+    COMMPATH_NO_ANSWER,
+    COMMPATH_FAILED, /* refused, or closed before the peers had greeted each other */
+    COMMPATH_NO_SUCH_HOST,
+    COMMPATH_UNACKNOWLEDGED,
+    COMMPATH_LARGE_PACKETS_LOST,
+    COMMPATH_REWRITTEN,
+    COMMPATH_WRONG_PEER
+};
+
+/* A connection that was seen to stall, or that the probe tried. */
+typedef struct {
+    int from;
+    int to;
+    const char *to_host;
+    const char *device;
+    const char *local_address;
+    const char *remote_address;
+    int remote_port;
+    int outcome;
+    int seconds;              /* for which it had been stuck */
+    const char *seen_address; /* the sender's, as the receiver saw it */
+    int64_t latency;          /* nanoseconds, one way */
+    int speed;                /* Mbit/s */
+} commpath_trial_t;
+
+typedef COMMPATH_LIST(commpath_trial_t) commpath_trials_t;
 typedef COMMPATH_LIST(commpath_flow_t) commpath_flows_t;
 typedef COMMPATH_LIST(commpath_lane_t) commpath_lanes_t;
 
@@ -248,6 +292,7 @@ typedef struct {
     commpath_plans_t plans;
     COMMPATH_LIST(commpath_outsider_t) outsiders;
     commpath_flows_t flows;
+    commpath_trials_t trials;
 
     /* Derived by commpath_report_link, and not saved. */
     int *group_of_rank;
@@ -286,6 +331,11 @@ commpath_set_t commpath_ranks_in(commpath_pool_t *pool, const commpath_report_t 
 const char *commpath_host_names(commpath_pool_t *pool, const commpath_report_t *report,
                                 commpath_set_t hosts);
 
+static inline commpath_devices_t commpath_devices_of(const commpath_report_t *report, int host)
+{
+    return report->kinds.items[report->hosts.items[host].kind].devices;
+}
+
 /* These give NULL where there is none. `host` may be -1. */
 const commpath_device_t *commpath_device_find(const commpath_report_t *report, int host,
                                               const char *name);
@@ -305,6 +355,12 @@ commpath_end_t commpath_end_on(const commpath_report_t *report, int host, const 
 
 /* The end that stands for `address` on that host. */
 commpath_end_t commpath_end_for(const commpath_report_t *report, int host, const char *address);
+
+/* A lane's state within a plan, whose own state is that of its best lane. */
+static inline int commpath_planned_state(const commpath_lane_t *lane, int state)
+{
+    return lane->no_route > 0 ? COMMPATH_UNREACHABLE : state;
+}
 
 /* The interface or port that a lane's data really leaves by. */
 static inline const char *commpath_lane_exit(const commpath_lane_t *lane)

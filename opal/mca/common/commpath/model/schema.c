@@ -19,6 +19,9 @@ const char *const commpath_source_names[] = {"file", "environment", "command lin
 const char *const commpath_role_names[] = {"any message", "small messages", "bulk data",
                                            "varies",      "one-sided",      "set-up",
                                            "candidate",   "all lanes",      NULL};
+const char *const commpath_outcome_names[] = {
+    "works",     "no answer",  "failed", "no such host", "unacknowledged", "large packets lost",
+    "rewritten", "wrong peer", NULL};
 static const char *const scope_names[] = {"self", "same host", "remote", NULL};
 static const char *const phase_names[] = {"init", "finalize", NULL};
 static const char *const launcher_names[] = {"mpirun", "srun", "other", "singleton", NULL};
@@ -32,6 +35,7 @@ static const commpath_field_t job_fields[] = {
     ENUM(phase, phase_names),
     ENUM(launcher, launcher_names),
     INT(size),
+    INT(asked_for),
     FLAG(spawned),
     FLAG(per_host),
     INT(pair_limit),
@@ -39,6 +43,7 @@ static const commpath_field_t job_fields[] = {
     ARRAY(missing_hosts, COMMPATH_STRING),
     SET(uncounted),
     ARRAY(bypass, COMMPATH_STRING),
+    STRING(first_pml),
 };
 static const commpath_type_t job_type = COMMPATH_TYPE(RECORD, job_fields);
 #undef RECORD
@@ -126,10 +131,16 @@ static const commpath_field_t socket_fields[] = {
 static const commpath_type_t socket_type = COMMPATH_TYPE(RECORD, socket_fields);
 #undef RECORD
 
+#define RECORD commpath_files_t
+static const commpath_field_t files_fields[] = {INT(open), INT(limit), INT(ceiling)};
+static const commpath_type_t files_type = COMMPATH_TYPE(RECORD, files_fields);
+#undef RECORD
+
 #define RECORD commpath_daemon_t
 static const commpath_field_t daemon_fields[] = {
     STRING(name),
     INT(pid),
+    NESTED(files, files_type),
     RECORDS(sockets, socket_type),
 };
 const commpath_type_t commpath_daemon_type = COMMPATH_TYPE(RECORD, daemon_fields);
@@ -147,6 +158,8 @@ static const commpath_field_t host_fields[] = {
     RECORDS(addresses, address_type),
     NESTED(daemon, commpath_daemon_type),
     RECORDS(usage, usage_type),
+    NESTED(files, files_type),
+    FLAG(cma_refused),
 };
 const commpath_type_t commpath_host_type = COMMPATH_TYPE(RECORD, host_fields);
 #undef RECORD
@@ -186,6 +199,7 @@ static const commpath_field_t lane_fields[] = {
     FLAG(rdma),
     STRING(single_copy),
     ENUM(role, commpath_role_names),
+    FLAG(no_route),
     STRING(note),
 };
 const commpath_type_t commpath_lane_type = COMMPATH_TYPE(RECORD, lane_fields);
@@ -210,6 +224,24 @@ static const commpath_field_t flow_fields[] = {
 static const commpath_type_t flow_type = COMMPATH_TYPE(RECORD, flow_fields);
 #undef RECORD
 
+#define RECORD commpath_trial_t
+static const commpath_field_t trial_fields[] = {
+    INT(from),
+    INT(to),
+    STRING(to_host),
+    STRING(device),
+    STRING(local_address),
+    STRING(remote_address),
+    INT(remote_port),
+    ENUM(outcome, commpath_outcome_names),
+    INT(seconds),
+    STRING(seen_address),
+    LONG(latency),
+    INT(speed),
+};
+const commpath_type_t commpath_trial_type = COMMPATH_TYPE(RECORD, trial_fields);
+#undef RECORD
+
 #define RECORD commpath_report_t
 static const commpath_field_t report_fields[] = {
     NESTED(job, job_type),
@@ -221,6 +253,7 @@ static const commpath_field_t report_fields[] = {
     RECORDS(plans, commpath_plan_type),
     RECORDS(outsiders, commpath_outsider_type),
     ARRAY(flows, COMMPATH_ROW, .type = &flow_type),
+    RECORDS(trials, commpath_trial_type),
 };
 const commpath_type_t commpath_report_type = COMMPATH_TYPE(RECORD, report_fields);
 #undef RECORD
@@ -275,7 +308,7 @@ static const commpath_type_t target_type = COMMPATH_TYPE(RECORD, target_fields);
 #define RECORD commpath_notice_t
 static const commpath_field_t notice_fields[] = {
     SET(missing), FLAG(keep_stock_table),        FLAG(at_finalize), FLAG(per_host),
-    SET(askers),  RECORDS(targets, target_type),
+    SET(askers),  RECORDS(targets, target_type), STRING(rules_met),
 };
 const commpath_type_t commpath_notice_type = COMMPATH_TYPE(RECORD, notice_fields);
 #undef RECORD

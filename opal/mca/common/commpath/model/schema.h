@@ -13,6 +13,7 @@ extern const commpath_type_t commpath_daemon_type;
 extern const commpath_type_t commpath_lane_type;
 extern const commpath_type_t commpath_plan_type;
 extern const commpath_type_t commpath_outsider_type;
+extern const commpath_type_t commpath_trial_type;
 
 extern const commpath_type_t commpath_hello_type;
 extern const commpath_type_t commpath_description_type;
@@ -21,6 +22,7 @@ extern const commpath_type_t commpath_notice_type;
 
 extern const char *const commpath_state_names[];
 extern const char *const commpath_role_names[];
+extern const char *const commpath_outcome_names[];
 extern const char *const commpath_source_names[];
 
 #endif

@@ -110,11 +110,9 @@ static commpath_plan_t *new_plan(commpath_survey_t *survey, const commpath_flow_
     }
     commpath_plan_t *plan = COMMPATH_PUSH(pool, report->plans);
     if (NULL != plan) {
-        /* That this one pair happens to be connected says nothing of the others. */
         *plan = (commpath_plan_t){.from = survey->classes.items[key[0]],
                                   .to = survey->classes.items[key[1]],
-                                  .scope = key[2],
-                                  .state = COMMPATH_MIN(flow->state, COMMPATH_PLANNED)};
+                                  .scope = key[2]};
     }
     return plan;
 }
@@ -132,6 +130,8 @@ void commpath_survey_answer(commpath_survey_t *survey, const commpath_traffic_t 
         }
         if (NULL != plan) {
             COMMPATH_ADD(survey->builder->pool, plan->lanes, flow->lane);
+            /* That this one pair happens to be connected says nothing of the others. */
+            plan->state = COMMPATH_MAX(plan->state, COMMPATH_MIN(flow->state, COMMPATH_PLANNED));
         }
     }
 }

@@ -137,6 +137,17 @@ void commpath_json_record(FILE *out, commpath_pool_t *pool, const commpath_type_
     putc_unlocked('}', out);
 }
 
+void commpath_json_list(FILE *out, commpath_pool_t *pool, const commpath_type_t *type,
+                        const void *records, int count)
+{
+    fputc('[', out);
+    for (int i = 0; i < count; i++) {
+        fputs(0 == i ? "\n  " : ",\n  ", out);
+        commpath_json_record(out, pool, type, (const char *) records + (size_t) i * type->size);
+    }
+    fputs(count > 0 ? "\n]\n" : "]\n", out);
+}
+
 void commpath_json_report(FILE *out, commpath_pool_t *pool, const commpath_report_t *report)
 {
     fprintf(out, "{\n  \"format\": \"%s\",\n  \"version\": %d,\n  ", COMMPATH_FORMAT_NAME,

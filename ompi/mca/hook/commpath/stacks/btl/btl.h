@@ -4,6 +4,7 @@
 
 #include "ompi/mca/hook/commpath/stacks/stack.h"
 #include "opal/mca/btl/btl.h"
+#include "opal/mca/common/commpath/host/stuck.h"
 
 /* Any of the functions may be NULL. */
 typedef struct {
@@ -21,6 +22,10 @@ typedef struct {
     void (*inspect)(commpath_pool_t *pool, const mca_btl_base_module_t *btl,
                     const struct mca_btl_base_endpoint_t *endpoint, commpath_lane_t *lane,
                     commpath_sighting_t *sighting);
+
+    /* Adds the connections that failed and left no socket. Called from another thread. */
+    void (*find_failures)(commpath_pool_t *pool, const mca_btl_base_module_t *btl,
+                          const char *device, commpath_stucks_t *stuck);
 } commpath_btl_t;
 
 extern const commpath_btl_t commpath_btl_tcp;

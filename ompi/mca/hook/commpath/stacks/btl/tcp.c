@@ -8,6 +8,7 @@
 #include "ompi/mca/hook/commpath/compat/tcp_layout.h"
 #include "ompi/mca/hook/commpath/job.h"
 #include "ompi/mca/hook/commpath/stacks/btl/btl.h"
+#include "opal/mca/common/commpath/host/peek.h"
 #include "opal/mca/common/commpath/host/routes.h"
 #include "opal/mca/common/commpath/host/sockets.h"
 
@@ -90,6 +91,7 @@ static void inspect(commpath_pool_t *pool, const mca_btl_base_module_t *btl,
     commpath_route_t route = commpath_route_find(pool, local, remote);
     if (route.unreachable && COMMPATH_CONNECTED != sighting->flow.state) {
         sighting->flow.state = COMMPATH_UNREACHABLE;
+        lane->no_route = 1;
         lane->note = "Open MPI chose an address to which the kernel has no route";
     }
     lane->egress = route.egress;
@@ -98,4 +100,39 @@ static void inspect(commpath_pool_t *pool, const mca_btl_base_module_t *btl,
     sighting->flow.remote_port = remote.port;
 }
 
-const commpath_btl_t commpath_btl_tcp = {"tcp", identify, describe, inspect};
+static bool has_failed(const commpath_tcp_endpoint_t *endpoint)
+{
+    return (COMMPATH_TCP_CLOSED == endpoint->state || COMMPATH_TCP_FAILED == endpoint->state)
+           && endpoint->closures > 0 && NULL == endpoint->receiving;
+}
+
+/* The list may be changing under us, so it is only peeked at. */
+static void find_failures(commpath_pool_t *pool, const mca_btl_base_module_t *btl,
+                          const char *device, commpath_stucks_t *stuck)
+{
+    const opal_list_t *place = &((const commpath_tcp_module_t *) btl)->endpoints;
+    commpath_tcp_endpoint_t endpoint;
+    commpath_tcp_target_t target;
+    opal_list_t list;
+
+    if (!commpath_peek(place, &list, sizeof(list))
+        || OBJ_CLASS(opal_list_t) != list.super.obj_class) {
+        return;
+    }
+    endpoint.item = list.opal_list_sentinel;
+    for (size_t i = 0;
+         i < list.opal_list_length
+         && commpath_peek((const void *) endpoint.item.opal_list_next, &endpoint, sizeof(endpoint))
+         && endpoint.module == btl;
+         i++) {
+        if (has_failed(&endpoint) && commpath_peek(endpoint.target, &target, sizeof(target))) {
+            commpath_stuck_t found = {.remote = commpath_ip_make(target.family, target.address),
+                                      .outcome = COMMPATH_FAILED};
+            found.remote.port = ntohs(target.port);
+            found.local = bound_address(btl, device, found.remote.family);
+            COMMPATH_ADD(pool, *stuck, found);
+        }
+    }
+}
+
+const commpath_btl_t commpath_btl_tcp = {"tcp", identify, describe, inspect, find_failures};

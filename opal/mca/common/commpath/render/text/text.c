@@ -6,7 +6,10 @@
 #include "opal/mca/common/commpath/render/path_list.h"
 #include "opal/mca/common/commpath/render/text/page.h"
 
+#include "opal/mca/common/commpath/render/findings.h"
 #include <inttypes.h>
+
+#define MOST_FINDINGS 8
 
 const char *const commpath_detail_names[] = {"summary", "ranks", "peers", NULL};
 
@@ -149,6 +152,16 @@ static bool has_daemon_links(const commpath_report_t *report)
     return false;
 }
 
+static void print_diagnosis(commpath_page_t *page)
+{
+    commpath_diagnosis_t diagnosis = commpath_diagnose(page->pool, page->report, page->sections);
+
+    if (diagnosis.findings.count > 0) {
+        fputc('\n', page->out);
+        commpath_print_findings(page->out, page->pool, page->report, &diagnosis, MOST_FINDINGS);
+    }
+}
+
 bool commpath_print_report(FILE *out, const commpath_report_t *report, int detail)
 {
     commpath_pool_t pool = {0};
@@ -175,6 +188,9 @@ bool commpath_print_report(FILE *out, const commpath_report_t *report, int detai
                    "plane,from_host,to_host,egress,local_address,local_port,remote_address,"
                    "remote_port",
                    true);
+    }
+    if (!pool.failed) {
+        print_diagnosis(&page);
     }
     bool whole = !pool.failed;
     commpath_pool_free(&pool);
