@@ -151,8 +151,9 @@ bridged_cluster() {
 
 @test "setting-ignored: an MTL that declined" {
     make_cluster 1 a b
-    FAULTS=setting-ignored planned a,b --mca mtl ofi
-    cured a,b --mca mtl ofi "$TRAFFIC" "$BIG"
+    local asked=(--mca mtl ofi -x 'FI_PROVIDER=tcp,ofi_rxm')
+    FAULTS=setting-ignored planned a,b "${asked[@]}"
+    cured a,b "${asked[@]}" "$TRAFFIC" "$BIG"
     equal "$(pair 0 1 .pml)" cm
 }
 
@@ -171,7 +172,12 @@ bridged_cluster() {
     ip -n a address add 10.9.0.1/24 dev eth0 label eth0:1
     ip -n b address add 10.9.0.2/24 dev eth0 label eth0:1
     export OMPI_MCA_btl_tcp_if_include=10.9.0.0/24
-    FAULTS=setting-ignored planned a,b
+    if ((OMPI_MAJOR >= 5)); then
+        FAULTS=setting-ignored planned a,b
+    else # where no list makes btl/tcp work on such an interface
+        FAULTS='setting-ignored unreachable' planned a,b
+        unset OMPI_MCA_btl_tcp_if_include
+    fi
     cured a,b "$TRAFFIC" "$BIG"
 }
 
@@ -230,13 +236,21 @@ bridged_cluster() {
 }
 
 @test "pml-mismatch is named although MPI_Init fails" {
-    make_cluster 1 a b
-    # Open MPI compares PMLs only when it was left to choose.
-    boot b 'export OMPI_MCA_pml_ucx_tls=any OMPI_MCA_pml_ucx_devices=any OMPI_MCA_pml_ucx_priority=90'
+    make_cluster 1 login a b
+    boot a 'export OMPI_MCA_pml_ucx_tls=any OMPI_MCA_pml_ucx_devices=any'
     export OMPI_MCA_pml=^cm
     run ! launch a,b:2 --mca hook_commpath_json report.json "$TRAFFIC"
-    equal "$(lines_with "$output" 'error \[pml-mismatch\] On b, ranks chose pml ucx but rank 0 chose pml ob1')" 1
+    equal "$(lines_with "$output" 'error \[pml-mismatch\] On b, ranks chose pml ob1 but rank 0 chose pml ucx')" 1
     cured a,b:2 "$TRAFFIC" "$BIG"
+}
+
+@test "pml-mismatch is named where Open MPI does not notice it" {
+    make_cluster 1 a b
+    boot b 'export OMPI_MCA_pml_ucx_tls=any OMPI_MCA_pml_ucx_devices=any'
+    OMPI_MCA_pml=^cm start_job a,b "$TRAFFIC" "$BIG"
+    eventually test -e report.json
+    stop_job
+    equal "$(finding pml-mismatch .hosts)" '["b"]'
 }
 
 @test "singleton" {

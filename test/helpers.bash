@@ -200,3 +200,14 @@ narrow_switch() {
         ip link set "${port##*/}" mtu 1500
     done
 }
+
+# stopped PATTERN COMMAND...: with one message, inside MPI_Init.
+stopped() {
+    local pattern=$1
+    shift
+    run ! --separate-stderr "$@"
+    ((status != 124))
+    says "$stderr" "stops the job: $pattern"
+    equal "$(lines_with "$stderr" '^commpath:')" 1
+    [[ $output != *done* ]]
+}

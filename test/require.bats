@@ -4,17 +4,6 @@
 # shellcheck source=test/helpers.bash
 . "$BATS_TEST_DIRNAME/helpers.bash"
 
-# stopped PATTERN COMMAND...: with one message, inside MPI_Init.
-stopped() {
-    local pattern=$1
-    shift
-    run ! --separate-stderr "$@"
-    ((status != 124))
-    says "$stderr" "stops the job: $pattern"
-    equal "$(lines_with "$stderr" '^commpath:')" 1
-    [[ $output != *done* ]]
-}
-
 # broken RULES PATTERN
 broken() {
     run -1 commpath check --require "$1" report.json
@@ -28,19 +17,12 @@ broken() {
     equal "$output" "traffic: done"
 }
 
-@test "one host that would fall back to TCP is named, under mpirun and srun" {
+@test "one host that would fall back to TCP is named" {
     make_cluster 1 a b c
     boot c "export OMPI_MCA_btl=^$SHARED_MEMORY,ofi,uct,openib"
     export OMPI_MCA_hook_commpath_require=shared-memory
-    local message="the rule 'shared-memory' is broken: c sends to ranks on the same host by tcp"
+    local message="the rule 'shared-memory' is broken: on c, ranks send to ranks on the same host by tcp"
     stopped "$message" launch a:2,b:2,c:2 "$TRAFFIC"
-    # shellcheck source=test/cluster/slurm.bash
-    . "$BATS_TEST_DIRNAME/cluster/slurm.bash"
-    ((EUID == 0)) && [[ $(awk '{ print $3 }' /proc/self/uid_map) != 1 ]] || skip "Slurm needs real root"
-    slurm_start
-    # shellcheck disable=SC2016
-    stopped "$message" slurm_run -N 3 -n 6 -O sh -c \
-        '[ "$SLURMD_NODENAME" != c ] || export OMPI_MCA_btl=tcp,self; exec "$0"' "$TRAFFIC"
 }
 
 @test "a misspelt rule stops the job" {
@@ -51,7 +33,7 @@ broken() {
 
 @test "a rule that cannot be verified stops the job" {
     make_cluster 2 a b
-    stopped "the rule 'device=eth1' cannot be verified: a,b may send to other hosts by tcp eth0.*UCX_NET_DEVICES" \
+    stopped "the rule 'device=eth1' cannot be verified: on a,b, ranks may send to other hosts by tcp eth0.*UCX_NET_DEVICES" \
         launch a,b "${UCX[@]}" --mca hook_commpath_require device=eth1 "$TRAFFIC"
     launch a:2,b:2 "${UCX[@]}" -x UCX_NET_DEVICES=eth1 --mca hook_commpath_require device=eth1,shared-memory "$TRAFFIC"
     boot b 'export OMPI_MCA_hook=^commpath'
@@ -68,9 +50,7 @@ broken() {
 @test "a component built for another Open MPI verifies nothing" {
     [[ ${COMMPATH_FOREIGN-} ]] || skip "needs COMMPATH_FOREIGN"
     make_cluster 1 a b
-    for name in $(env | sed -n 's/^\([A-Z]*_MCA_mca_base_component_path\)=.*/\1/p'); do
-        export "$name=${!name/$COMMPATH_PREFIX\/lib\/commpath/$COMMPATH_FOREIGN}"
-    done
+    export OMPI_MCA_mca_base_component_path=$COMMPATH_FOREIGN:${OMPI_MCA_mca_base_component_path#*:}
     stopped "the rules cannot be verified" launch a,b --mca hook_commpath_require rdma "$TRAFFIC"
 }
 
@@ -82,11 +62,11 @@ broken() {
     broken rdma "'rdma' is broken: .* by tcp eth0"
     broken no-tcp "'no-tcp' is broken"
     broken transport=openib+ofi "is broken"
-    broken device=eth0 "is broken: a,b sends? to a,b by tcp eth1\."
-    broken 'rails>=2' "is broken: c has 1 rail to other hosts\."
+    broken device=eth0 "is broken: on a,b, ranks send to a,b by tcp eth1\."
+    broken 'rails>=2' "is broken: on c, ranks have 1 rail to other hosts\."
     broken 'speed>=25 Gbit/s' "by tcp eth0 \(10 Gbit/s\)"
-    broken oob=10.2.0.0/24 "is broken: a,b,c ha.* out-of-band traffic on eth0"
-    broken no-warnings "is broken: c has the warning odd-host"
+    broken oob=10.2.0.0/24 "is broken: on a,b,c, out-of-band traffic goes by eth0"
+    broken no-warnings "is broken: on c, there is the warning odd-host"
     run -2 commpath check --require 'rails>2' report.json
     run -2 commpath check --require '' report.json
 }

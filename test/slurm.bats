@@ -39,7 +39,16 @@ start_slurm() {
 @test "under srun, a host that dies is not waited for without end" {
     make_cluster 1 a b c
     start_slurm
-    run slurm_run -N 3 "$TRAFFIC" kill:1
-    OMPI_MCA_hook_commpath_display=mpi_finalize run "-$status" slurm_run -N 3 "$TRAFFIC" kill:1
-    says "$output" 'Not counted: some or all of what rank 1 sent'
+    # By then its daemon has gone too, and a question for it blocks the asker's.
+    OMPI_MCA_hook_commpath_display=mpi_finalize run -137 slurm_run -N 3 "$TRAFFIC" kill:1 sleep:0:2
+    says "$output" 'Not counted: some or all of what ranks? 1'
+}
+
+@test "under srun, require stops the job and names the host that would fall back to TCP" {
+    make_cluster 1 a b c
+    start_slurm
+    # shellcheck disable=SC2016
+    OMPI_MCA_hook_commpath_require=no-tcp,shared-memory stopped \
+        "the rule 'no-tcp' is broken.*the rule 'shared-memory' is broken: on c, ranks send to ranks on the same host by tcp" \
+        slurm_run -N 3 --ntasks-per-node 2 sh -c '[ "$SLURMD_NODENAME" != c ] || export OMPI_MCA_btl=tcp,self; exec "$0"' "$TRAFFIC"
 }

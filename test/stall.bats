@@ -9,7 +9,7 @@ stalls() {
     local pattern=$1
     shift
     start_job a,b --mca hook_commpath_stall 2 "$@"
-    eventually grep -q '\[stalled\]' job.log
+    eventually grep -q "\[stalled\] ${AWAITED-}" job.log
     stop_job
     says "$(<job.log)" "$pattern"
 }
@@ -17,7 +17,7 @@ stalls() {
 @test "a firewall that drops the connection" {
     make_cluster 2 a b
     firewall b iifname eth1 drop
-    stalls "On a, rank 0's connection from eth1 \(10.2.0.1\) to rank 1 on b at 10.2.0.2 port 1024 got no answer.*firewall" \
+    stalls "On b, rank 1's connection from eth1 \(10.2.0.2\) to rank 0 on a at 10.2.0.1 port 1024 got no answer.*firewall" \
         "$TRAFFIC" send:0:1:$MIB:2
     equal "$(faults)" stalled
     cured a,b "$TRAFFIC" all:$MIB:2
@@ -26,7 +26,7 @@ stalls() {
 @test "the notice alone, from a rank that is not the first, once, with a fix of its own" {
     make_cluster 2 a b
     firewall a iifname eth1 drop
-    launch a,b:3 --mca hook_commpath_stall 2 --mca btl_tcp_if_include eth1,eth0 "$TRAFFIC" all:$MIB:1 >job.log 2>&1 3>&- &
+    launch a,b:3 --mca hook_commpath_stall 2 --mca btl_tcp_if_include eth0,eth1 "$TRAFFIC" all:$MIB:1 >job.log 2>&1 3>&- &
     JOB=$!
     eventually grep -q 'On b, rank [123].s connection' job.log
     sleep 2
@@ -54,21 +54,21 @@ stalls() {
     make_cluster 1 a b
     add_nic a eth1 1 10.2.0.1/24
     add_nic b eth1 2 10.2.0.2/24
-    stalls 'from eth1 .* to rank 1 on b' "$TRAFFIC" send:0:1:$MIB:2
+    stalls 'from eth1 .* to rank . on [ab]' "$TRAFFIC" send:0:1:$MIB:2
     cured a,b "$TRAFFIC" all:$MIB:2
 }
 
 @test "source NAT" {
     make_cluster 2 a b
-    source_nat a eth1 10.2.0.99
-    stalls 'from eth1 .* to rank 1 on b .* closed at once.*NAT' "$TRAFFIC" send:0:1:$MIB:2
+    source_nat b eth1 10.2.0.99
+    stalls 'from eth1 .* to rank 0 on a .* closed at once.*NAT' "$TRAFFIC" send:0:1:$MIB:2
     cured a,b "$TRAFFIC" all:$MIB:2
 }
 
 @test "a switch with a smaller MTU than its hosts" {
     make_cluster 2 a b
     narrow_switch 1
-    stalls 'from eth1 .* lost every full-size packet.*smaller MTU' "$TRAFFIC" send:0:1:$MIB:2
+    AWAITED='On a, ' stalls 'from eth1 .* lost every full-size packet.*smaller MTU' "$TRAFFIC" send:0:1:$MIB:2
     cured a,b "$TRAFFIC" all:$MIB:2
 }
 

@@ -118,3 +118,31 @@ beside_tcp() {
     says "$stderr" 'btl_tcp_exclusivity=70000'
     ((MOVED[0] == 0))
 }
+
+# with_fix MPIRUN_ARGUMENTS...
+with_fix() {
+    local fix
+    eval "fix=($(commpath fix report.json))"
+    vm_job "${fix[@]}" "$@" "$TRAFFIC" ring:$MIB:2
+    equal "$(faults)" ""
+}
+
+@test "rdma-unused: with the fix, the data moves to the RDMA ports" {
+    local soft_roce=(-x UCX_UD_VERBS_ETH_DGID_CHECK=n -x UCX_RC_VERBS_ROCE_PATH_FACTOR=1)
+    vm_job "${soft_roce[@]}" "$TRAFFIC" ring:$MIB:2
+    equal "$(faults) $((MOVED[0] + MOVED[1]))" "rdma-unused 0"
+    run -1 commpath check --require rdma report.json
+    with_fix "${soft_roce[@]}"
+    ((MOVED[0] + MOVED[1] > 1000))
+}
+
+@test "far-device: ranks on one NUMA node that use the other's port" {
+    local stack
+    BIND=core on_stack ucx 1 --mca hook_commpath_require rdma "$TRAFFIC" ring:$MIB:2
+    says "$(finding far-device .message)" 'On a,b, ranks bound to NUMA node 0 send by rxe1:1 on node 1, although rxe0:1'
+    mapfile -t stack < <(vm_stack ucx 1 | head -n -2)
+    BIND=core with_fix "${stack[@]}"
+    ((MOVED[0] > 2000 && MOVED[1] == 0))
+    run -0 --separate-stderr commpath filter report.json
+    says "$output $stderr" 'udp port 4791.*capture on the RDMA device'
+}

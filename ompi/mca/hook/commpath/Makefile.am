@@ -67,6 +67,8 @@ sources = \
     stacks/ucx.c \
     stall/peer.c \
     stall/peer.h \
+    stall/saved_trial.c \
+    stall/saved_trial.h \
     stall/watchdog.c \
     stall/watchdog.h
 

@@ -28,11 +28,11 @@ bool commpath_report_alone(commpath_pool_t *pool, const commpath_session_t *sess
 }
 
 /* The launcher removes the session folder with the job. */
-static bool is_first_on_host(commpath_pool_t *pool, const char *id)
+bool commpath_is_first_on_host(commpath_pool_t *pool, const char *word)
 {
     const char *folder = opal_process_info.job_session_dir;
     const char *mark = NULL == folder ? NULL
-                                      : commpath_format(pool, "%s/commpath-%s-%u", folder, id,
+                                      : commpath_format(pool, "%s/commpath-%s-%u", folder, word,
                                                         (unsigned) commpath_name_of(0).jobid);
 
     return NULL == mark || 0 == mknod(mark, S_IFREG | S_IRUSR, 0) || EEXIST != errno;
@@ -55,13 +55,13 @@ void commpath_announce(commpath_pool_t *pool, const commpath_report_t *report, c
         }
     }
     /* Not through stderr's lock, which the program may be holding. */
-    if (0 == fclose(out) && !pool->failed && is_first_on_host(pool, id)) {
+    if (0 == fclose(out) && !pool->failed) {
         dprintf(STDERR_FILENO, "%s", text);
     }
     free(text);
 }
 
-void commpath_save_only(commpath_session_t *session, const commpath_report_t *report)
+static void save_only(commpath_session_t *session, const commpath_report_t *report)
 {
     commpath_options_t options = session->options;
 
@@ -87,9 +87,10 @@ void commpath_explain_failed_init(commpath_session_t *session)
     commpath_report_t report;
 
     if (NULL != first && !commpath_same(first, commpath_pml_name())
+        && commpath_is_first_on_host(&pool, "pml-mismatch")
         && commpath_report_alone(&pool, session, commpath_describe_rank(&pool, session), &report)) {
         report.job.first_pml = first;
-        commpath_save_only(session, &report);
+        save_only(session, &report);
         commpath_announce(&pool, &report, "pml-mismatch");
     }
     commpath_pool_free(&pool);

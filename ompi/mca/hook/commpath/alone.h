@@ -8,11 +8,11 @@
 bool commpath_report_alone(commpath_pool_t *pool, const commpath_session_t *session,
                            commpath_report_t part, commpath_report_t *report);
 
-/* Prints the report's findings of that id, unless another rank on this host has. */
-void commpath_announce(commpath_pool_t *pool, const commpath_report_t *report, const char *id);
+/* True for just one of the ranks on this host that ask with the same word. */
+bool commpath_is_first_on_host(commpath_pool_t *pool, const char *word);
 
-/* Saves the report, if the parameters ask for a saved one. */
-void commpath_save_only(commpath_session_t *session, const commpath_report_t *report);
+/* Prints the report's findings of that id. */
+void commpath_announce(commpath_pool_t *pool, const commpath_report_t *report, const char *id);
 
 /* For when MPI_Init has failed: says so if the cause is that rank 0 chose another PML. */
 void commpath_explain_failed_init(commpath_session_t *session);

@@ -1,5 +1,7 @@
 #include "ompi/mca/hook/commpath/output.h"
 
+#include "opal/mca/common/commpath/base/text.h"
+#include "opal/mca/common/commpath/host/sysfs.h"
 #include "opal/mca/common/commpath/render/json.h"
 #include "opal/mca/common/commpath/render/print.h"
 #include "opal/mca/common/commpath/render/save.h"
@@ -34,12 +36,30 @@ static bool write_json(FILE *out, void *context)
     return !delivery->pool.failed;
 }
 
+static const char *path_for(commpath_pool_t *pool, const commpath_output_t *output,
+                            const char *pattern, const commpath_job_t *job)
+{
+    return commpath_expand_name(pool, pattern, job->id,
+                                job->spawned > 0 || output->follows_another);
+}
+
+const char *commpath_saved_path(commpath_pool_t *pool, const commpath_output_t *output,
+                                const commpath_options_t *options, const commpath_report_t *report)
+{
+    const char *path = NULL == options->json ? NULL
+                                             : path_for(pool, output, options->json, &report->job);
+
+    return NULL == path || '/' == *path
+               ? path
+               : commpath_format(pool, "%s/%s",
+                                 commpath_or(commpath_read_link(pool, "/proc/self", "cwd"), "."),
+                                 path);
+}
+
 /* A failure is reported once, though the second phase tries again. */
 static void save(delivery_t *delivery, const char *pattern, commpath_writer_t write, bool *failed)
 {
-    const commpath_job_t *job = &delivery->report->job;
-    const char *path = commpath_expand_name(&delivery->pool, pattern, job->id,
-                                            job->spawned > 0 || delivery->output->follows_another);
+    const char *path = path_for(&delivery->pool, delivery->output, pattern, &delivery->report->job);
     commpath_error_t error = {"out of memory"};
 
     if (!delivery->pool.failed && commpath_save(path, write, delivery, &error)) {

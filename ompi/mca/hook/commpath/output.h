@@ -13,6 +13,10 @@ typedef struct {
     bool json_failed;
 } commpath_output_t;
 
+/* Where the report is saved, from the root; or NULL. */
+const char *commpath_saved_path(commpath_pool_t *pool, const commpath_output_t *output,
+                                const commpath_options_t *options, const commpath_report_t *report);
+
 void commpath_deliver(commpath_output_t *output, const commpath_options_t *options,
                       const commpath_report_t *report);
 

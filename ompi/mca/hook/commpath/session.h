@@ -27,12 +27,13 @@ typedef struct {
     bool reports_at_finalize; /* our parent may be waiting for us */
     bool gathers_at_finalize; /* our children are sure to report */
     bool per_host;
+    const char *saved_as; /* the saved report's file, or NULL */
 
     /* The collector's alone. */
     commpath_pool_t report_pool;
     commpath_builder_t builder;
     commpath_output_t output;
-    bool has_report;
+
 } commpath_session_t;
 
 /* Each gathers a report with the other ranks, and the collector delivers it. */

@@ -13,6 +13,7 @@
 typedef enum {
     COMMPATH_KNOWN_ALREADY,  /* what came with the job's start; never asks */
     COMMPATH_LOCAL_NOW,      /* of a rank on this host */
+    COMMPATH_LOCAL_IF_THERE, /* the same, where our own daemon may have stopped answering */
     COMMPATH_LOCAL_SOON,     /* the same, blocking for up to a second */
     COMMPATH_REMOTE_NOW,     /* of a rank on another host: one round trip between the daemons */
     COMMPATH_REMOTE_IF_THERE /* the same, where that host's daemon may have exited */

@@ -54,14 +54,14 @@ static void on_answer(int status, opal_value_t *found, void *context)
 }
 
 static commpath_value_t get_if_there(commpath_pool_t *pool, opal_process_name_t owner,
-                                     const char *key)
+                                     const char *key, opal_list_t *directives)
 {
     commpath_pending_t *pending = commpath_pending_new();
 
     if (NULL == pending) {
         return (commpath_value_t){.number = -1};
     }
-    if (OPAL_SUCCESS != opal_pmix.get_nb(&owner, key, NULL, on_answer, pending)) {
+    if (OPAL_SUCCESS != opal_pmix.get_nb(&owner, key, directives, on_answer, pending)) {
         commpath_pending_finish(pending);
     }
     return commpath_pending_wait(pool, pending);
@@ -75,20 +75,18 @@ commpath_value_t commpath_runtime_get(commpath_pool_t *pool, opal_process_name_t
     opal_value_t directive;
     opal_list_t directives;
 
-    if (COMMPATH_REMOTE_IF_THERE == asking) {
-        return get_if_there(pool, owner, key);
-    }
     OBJ_CONSTRUCT(&directives, opal_list_t);
-    if (COMMPATH_KNOWN_ALREADY == asking || COMMPATH_LOCAL_NOW == asking) {
+    if (asking <= COMMPATH_LOCAL_IF_THERE) {
         add_directive(&directives, &directive,
-                      COMMPATH_LOCAL_NOW == asking ? OPAL_PMIX_IMMEDIATE : OPAL_PMIX_OPTIONAL, 0);
+                      COMMPATH_KNOWN_ALREADY == asking ? OPAL_PMIX_OPTIONAL : OPAL_PMIX_IMMEDIATE,
+                      0);
     } else if (COMMPATH_LOCAL_SOON == asking) {
         /* ORTE answers for a remote rank at once, and prints a banner if a timeout fires. */
         add_directive(&directives, &directive, OPAL_PMIX_TIMEOUT, 1);
     }
-    int status = opal_pmix.get(&owner, key, &directives, &found);
-
-    if (OPAL_SUCCESS == status && NULL != found) {
+    if (COMMPATH_REMOTE_IF_THERE == asking || COMMPATH_LOCAL_IF_THERE == asking) {
+        value = get_if_there(pool, owner, key, &directives);
+    } else if (OPAL_SUCCESS == opal_pmix.get(&owner, key, &directives, &found) && NULL != found) {
         value = convert(pool, found);
         OBJ_RELEASE(found);
     }

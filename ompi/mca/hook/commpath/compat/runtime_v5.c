@@ -40,9 +40,9 @@ static void word(question_t *question, opal_process_name_t owner, const char *ke
      * Asked plainly for a key that is not there yet, PRRTE sleeps two seconds before it looks
      * again. A refresh is answered at once, but never finds a rank on the same host.
      */
-    const char *flag = COMMPATH_KNOWN_ALREADY == asking ? PMIX_OPTIONAL
-                       : COMMPATH_LOCAL_NOW == asking   ? PMIX_IMMEDIATE
-                                                        : PMIX_GET_REFRESH_CACHE;
+    const char *flag = COMMPATH_KNOWN_ALREADY == asking    ? PMIX_OPTIONAL
+                       : asking <= COMMPATH_LOCAL_IF_THERE ? PMIX_IMMEDIATE
+                                                           : PMIX_GET_REFRESH_CACHE;
 
     OPAL_PMIX_CONVERT_NAME(&question->owner, &owner);
     snprintf(question->key, sizeof(question->key), "%s", key);
@@ -64,7 +64,7 @@ static void on_answer(pmix_status_t status, pmix_value_t *found, void *context)
 }
 
 static commpath_value_t get_if_there(commpath_pool_t *pool, opal_process_name_t owner,
-                                     const char *key)
+                                     const char *key, commpath_asking_t asking)
 {
     commpath_pending_t *pending = commpath_pending_new();
 
@@ -73,7 +73,7 @@ static commpath_value_t get_if_there(commpath_pool_t *pool, opal_process_name_t 
     }
     question_t *question = commpath_alloc(&pending->pool, 1, sizeof(*question));
     if (NULL != question) {
-        word(question, owner, key, COMMPATH_REMOTE_IF_THERE);
+        word(question, owner, key, asking);
     }
     if (NULL == question
         || PMIX_SUCCESS
@@ -91,8 +91,8 @@ commpath_value_t commpath_runtime_get(commpath_pool_t *pool, opal_process_name_t
     pmix_value_t *found = NULL;
     question_t question;
 
-    if (COMMPATH_REMOTE_IF_THERE == asking) {
-        return get_if_there(pool, owner, key);
+    if (COMMPATH_REMOTE_IF_THERE == asking || COMMPATH_LOCAL_IF_THERE == asking) {
+        return get_if_there(pool, owner, key, asking);
     }
     word(&question, owner, key, asking);
     if (PMIX_SUCCESS == PMIx_Get(&question.owner, key, &question.directive, 1, &found)

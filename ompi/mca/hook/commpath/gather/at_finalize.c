@@ -6,7 +6,6 @@
 #include "ompi/mca/hook/commpath/describe/describe.h"
 #include "ompi/mca/hook/commpath/session.h"
 #include "ompi/mca/hook/commpath/stacks/counting.h"
-#include "ompi/mca/hook/commpath/stall/watchdog.h"
 #include "opal/mca/common/commpath/host/daemon.h"
 #include "opal/mca/common/commpath/host/usage.h"
 #include "opal/mca/common/commpath/model/join.h"
@@ -52,14 +51,12 @@ static void join_host(commpath_join_t *join, int leader, const commpath_traffic_
     if (join->builder->pool->failed) {
         return;
     }
-    commpath_report_lock();
     if (NULL != traffic) {
         commpath_join_host(join, traffic);
     } else if (host >= 0) {
         commpath_set_append(join->builder->pool, &report->job.uncounted,
                             report->ranks_of_host[host]);
     }
-    commpath_report_unlock();
 }
 
 static void collect(commpath_session_t *session, const commpath_traffic_t *own_host)
@@ -84,7 +81,6 @@ static void collect(commpath_session_t *session, const commpath_traffic_t *own_h
         commpath_post(COMMPATH_RECEIPT, NULL, false);
         commpath_tree_stay_for_leaders(&session->tree, first_post);
     }
-    commpath_report_lock();
     if (!session->report_pool.failed) {
         commpath_join_finish(&join);
     }
@@ -94,7 +90,6 @@ static void collect(commpath_session_t *session, const commpath_traffic_t *own_h
     } else {
         commpath_deliver(&session->output, &session->options, &session->builder.report);
     }
-    commpath_report_unlock();
 }
 
 static void await_receipt(commpath_pool_t *pool, const commpath_tree_t *tree)

@@ -62,6 +62,7 @@ static void obey(commpath_session_t *session, const commpath_notice_t *notice)
     session->reports_at_finalize = expected && notice->at_finalize > 0;
     session->gathers_at_finalize = session->reports_at_finalize;
     session->per_host = notice->per_host > 0;
+    session->saved_as = commpath_strdup(&session->pool, notice->saved_as);
 }
 
 static void collect(commpath_session_t *session)
@@ -84,6 +85,7 @@ static void collect(commpath_session_t *session)
     notice.keep_stock_table = notice.missing.count > 0 && !session->tree.some_decline;
     notice.at_finalize = commpath_options_want(&session->options, COMMPATH_AT_FINALIZE);
     notice.per_host = report->job.per_host;
+    notice.saved_as = commpath_saved_path(pool, &session->output, &session->options, report);
     obey(session, &notice);
 
     bool alone = 1 == notice.askers.count && notice.askers.items[0] == session->tree.rank;
@@ -98,7 +100,7 @@ static void collect(commpath_session_t *session)
     }
     commpath_require_of(&session->options, pool->failed ? NULL : report);
     notice.rules_met = session->options.require;
-    session->has_report = !pool->failed;
+
     notice.askers.count = notice.targets.count = 0;
     commpath_post(alone ? COMMPATH_FIRST_NOTICE : COMMPATH_LAST_NOTICE, &notice, false);
 }

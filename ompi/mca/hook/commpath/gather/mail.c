@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "ompi/mca/hook/commpath/job.h"
+#include "ompi/runtime/params.h"
 #include "opal/mca/common/commpath/model/schema.h"
 #include "opal/mca/common/commpath/model/wire.h"
 #include "opal/runtime/opal_progress.h"
@@ -29,6 +30,13 @@ static const commpath_type_t *const types[] = {
 };
 
 static int rounds;
+
+/*
+ * Slurm's daemon can block for good on a question for a host that has died. After one silence we
+ * ask nothing of it that would block us too, and after two in a row, nothing at all.
+ */
+static bool daemon_is_suspect;
+static int silences;
 
 int commpath_next_round(void)
 {
@@ -65,7 +73,7 @@ void commpath_post(commpath_topic_t topic, const void *record, bool host_only)
     commpath_buffer_t bytes = {0};
     char key[KEY_SIZE];
 
-    if (1 == commpath_job_size()) {
+    if (1 == commpath_job_size() || daemon_is_suspect) {
         return;
     }
     if (NULL != record) {
@@ -84,6 +92,9 @@ static commpath_asking_t asking_for(commpath_topic_t topic, commpath_sender_t se
     if (!sender.same_host) {
         return sender.may_leave ? COMMPATH_REMOTE_IF_THERE : COMMPATH_REMOTE_NOW;
     }
+    if (topic >= COMMPATH_TRAFFIC && sender.may_leave) {
+        return COMMPATH_LOCAL_IF_THERE;
+    }
     /* At finalize a late rank may need our progress, so we must not block. */
     return topic >= COMMPATH_TRAFFIC || commpath_now() > sender.deadline ? COMMPATH_LOCAL_NOW
                                                                          : COMMPATH_LOCAL_SOON;
@@ -99,6 +110,11 @@ static outcome_t look(commpath_pool_t *pool, commpath_topic_t topic, commpath_se
     commpath_value_t value = commpath_runtime_get(&scratch, commpath_name_of(sender.rank),
                                                   key_of(key, topic), asking_for(topic, sender));
     outcome_t outcome = value.owner_gone ? NOTHING : NOT_YET;
+    silences = value.owner_gone ? silences + 1 : 0;
+    if (value.owner_gone && topic >= COMMPATH_TRAFFIC) {
+        daemon_is_suspect = true;
+        ompi_async_mpi_finalize = true; /* its fence could never end */
+    }
 
     if (value.found && !scratch.failed) {
         outcome = commpath_decode(pool, types[topic], value.bytes.items, (size_t) value.bytes.count,
@@ -135,7 +151,7 @@ bool commpath_await(commpath_pool_t *pool, commpath_topic_t topic, commpath_send
 {
     double start = commpath_now();
 
-    for (;;) {
+    while (silences < 2) {
         bool last_try = is_hopeless(sender);
         outcome_t outcome = look(pool, topic, sender, record);
         if (NOT_YET != outcome || last_try) {
@@ -143,4 +159,5 @@ bool commpath_await(commpath_pool_t *pool, commpath_topic_t topic, commpath_send
         }
         commpath_pause(commpath_pause_after(commpath_now() - start, sender.pause));
     }
+    return false;
 }

@@ -11,6 +11,7 @@
 #include "ompi/mca/hook/commpath/job.h"
 #include "ompi/mca/hook/commpath/stacks/btl/btl.h"
 #include "ompi/mca/hook/commpath/stall/peer.h"
+#include "ompi/mca/hook/commpath/stall/saved_trial.h"
 #include "ompi/mca/mtl/base/base.h"
 #include "ompi/mca/pml/base/base.h"
 #include "opal/mca/common/commpath/base/text.h"
@@ -34,7 +35,7 @@ typedef struct {
 } look_t;
 
 static struct {
-    commpath_session_t *session;
+    const commpath_session_t *session;
     commpath_openings_t btls;
     commpath_advertisers_t advertisers;
     mca_pml_base_module_del_procs_fn_t del_procs;
@@ -43,41 +44,20 @@ static struct {
     bool stopping;
 } watchdog;
 
-static pthread_mutex_t report_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_mutex_t sleep_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t alarm_bell = PTHREAD_COND_INITIALIZER;
 
-void commpath_report_lock(void)
-{
-    pthread_mutex_lock(&report_lock);
-}
-
-void commpath_report_unlock(void)
-{
-    pthread_mutex_unlock(&report_lock);
-}
-
-/* The collector knows the whole job, and adds the stall to the saved report. */
 static void tell(commpath_pool_t *pool, commpath_trial_t *trial)
 {
-    commpath_session_t *session = watchdog.session;
+    const commpath_session_t *session = watchdog.session;
     commpath_report_t report;
 
-    commpath_report_lock();
-    bool whole = session->has_report && !session->report_pool.failed;
-    if (whole) {
-        report = session->builder.report;
-        report.flows.count = COMMPATH_AT_INIT == report.job.phase ? 0 : report.flows.count;
-        report.outsiders.count = COMMPATH_AT_INIT == report.job.phase ? 0 : report.outsiders.count;
-    }
-    if (whole || commpath_report_alone(pool, session, session->own, &report)) {
+    if (commpath_report_alone(pool, session, session->own, &report)
+        && commpath_is_first_on_host(pool, "stalled")) {
         report.trials = (commpath_trials_t){trial, 1, 0};
-        if (whole) {
-            commpath_save_only(session, &report);
-        }
+        commpath_save_trial(pool, session->saved_as, report.job.number, trial);
         commpath_announce(pool, &report, "stalled");
     }
-    commpath_report_unlock();
 }
 
 /* By the far end alone, since some stacks try again from another port. */

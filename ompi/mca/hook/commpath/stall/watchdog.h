@@ -11,8 +11,4 @@ void commpath_watchdog_start(commpath_session_t *session);
 /* Safe to call at any time, and again. */
 void commpath_watchdog_stop(void);
 
-/* Held by the collector while it changes its report, which the thread may read. */
-void commpath_report_lock(void);
-void commpath_report_unlock(void);
-
 #endif

@@ -135,7 +135,8 @@ static void judge_lack(commpath_hearing_t *hearing, const commpath_link_t *link)
 
     if (certain || !opened_shared_memory(c->report, link)) {
         offend(hearing, link->from, certain, link->section,
-               commpath_phrase(c->pool, certain ? "cannot reach %s" : "has an unknown path to %s",
+               commpath_phrase(c->pool,
+                               certain ? "ranks cannot reach %s" : "the path to %s is unknown",
                                commpath_link_peers(c->pool, c->report, link)));
     }
 }
@@ -155,11 +156,11 @@ static void judge_link(commpath_hearing_t *hearing, const commpath_link_t *link)
     }
     if (broken.count > 0) {
         offend(hearing, broken, true, link->section,
-               path_words(hearing, link, "sends to", broken.items[0]));
+               path_words(hearing, link, "ranks send to", broken.items[0]));
     }
     if (doubtful.count > 0) {
         offend(hearing, doubtful, false, link->section,
-               path_words(hearing, link, "may send to", doubtful.items[0]));
+               path_words(hearing, link, "ranks may send to", doubtful.items[0]));
     }
 }
 
@@ -192,12 +193,12 @@ static void judge_rails(commpath_hearing_t *hearing)
         if (COMMPATH_REMOTE == link->scope && exits.count < hearing->rule->number
             && (exits.count > 0 || !is_open)) {
             offend(hearing, link->from, true, link->section,
-                   commpath_phrase(pool, "has %s to %s",
+                   commpath_phrase(pool, "ranks have %s to %s",
                                    commpath_count_of(pool, exits.count, "rail"), peers));
         } else if (COMMPATH_REMOTE == link->scope && is_open
                    && (0 == exits.count || hearing->rule->number > 1)) {
             offend(hearing, link->from, false, link->section,
-                   commpath_phrase(pool, "has yet to choose its rails to %s", peers));
+                   commpath_phrase(pool, "the rails to %s are yet to be chosen", peers));
         }
         exits.count = 0;
     }
@@ -221,12 +222,12 @@ static void judge_out_of_band(commpath_hearing_t *hearing)
             commpath_set_t one = {0};
             COMMPATH_ADD(hearing->c->pool, one, host);
             offend(hearing, one, true, NULL,
-                   commpath_phrase(hearing->c->pool, "has out-of-band traffic on %s", wrong));
+                   commpath_phrase(hearing->c->pool, "out-of-band traffic goes by %s", wrong));
         } else if (NULL == report->hosts.items[host].daemon.name) {
             COMMPATH_ADD(hearing->c->pool, unseen, host);
         }
     }
-    offend(hearing, unseen, false, NULL, "has no daemon of mpirun's in sight");
+    offend(hearing, unseen, false, NULL, "no daemon of mpirun's is in sight");
 }
 
 static void judge_findings(commpath_hearing_t *hearing, int severity)
@@ -237,7 +238,7 @@ static void judge_findings(commpath_hearing_t *hearing, int severity)
     COMMPATH_EACH (finding, diagnosis.findings) {
         if (finding->severity >= severity) {
             offend(hearing, finding->host_numbers, true, NULL,
-                   commpath_phrase(hearing->c->pool, "has the %s %s",
+                   commpath_phrase(hearing->c->pool, "there is the %s %s",
                                    commpath_severity_names[finding->severity], finding->id));
         }
     }

@@ -176,7 +176,7 @@ static const char *describe(const commpath_hearing_t *hearing)
         commpath_set_tidy(&charges.items[i].hosts);
         COMMPATH_ADD(
             pool, clauses,
-            commpath_phrase(pool, "%s %s",
+            commpath_phrase(pool, "on %s, %s",
                             commpath_shorten(pool, commpath_host_names(pool, hearing->c->report,
                                                                        charges.items[i].hosts)),
                             charges.items[i].text));

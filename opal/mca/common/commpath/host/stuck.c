@@ -24,14 +24,19 @@ static int outcome_of(const state_t *state)
     if (STATE_SYN_SENT == info->tcpi_state) {
         return COMMPATH_NO_ANSWER;
     }
-    if (STATE_ESTABLISHED != info->tcpi_state || 0 == info->tcpi_unacked
-        || 0 == info->tcpi_retransmits || 0 == state->words[SEND_WINDOW_WORD]) {
+    uint32_t window = state->words[SEND_WINDOW_WORD];
+    bool resends = info->tcpi_unacked > 0 && info->tcpi_retransmits > 0 && window > 0;
+    /* A packet that the device itself drops counts as never sent. */
+    bool cannot_send = 0 == info->tcpi_unacked && info->tcpi_notsent_bytes > 0
+                       && window / 2 >= info->tcpi_snd_mss;
+    if (STATE_ESTABLISHED != info->tcpi_state || !(resends || cannot_send)) {
         return COMMPATH_WORKS;
     }
     /* With jumbo frames: only small packets have passed, and a large one is waiting. */
     bool only_small = info->tcpi_bytes_acked
                       < (uint64_t) USUAL_SEGMENT * (info->tcpi_segs_out - info->tcpi_total_retrans);
-    return info->tcpi_snd_mss > USUAL_SEGMENT && only_small && info->tcpi_unacked > 1
+    return info->tcpi_snd_mss > USUAL_SEGMENT && only_small
+                   && (info->tcpi_unacked > 1 || info->tcpi_notsent_bytes > USUAL_SEGMENT)
                ? COMMPATH_LARGE_PACKETS_LOST
                : COMMPATH_UNACKNOWLEDGED;
 }

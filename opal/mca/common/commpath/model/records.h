@@ -57,6 +57,7 @@ typedef struct {
     int per_host;
     commpath_set_t askers; /* none in the last notice */
     COMMPATH_LIST(commpath_target_t) targets;
+    const char *saved_as;
     const char *rules_met; /* hook_commpath_require, in the last notice */
 } commpath_notice_t;
 

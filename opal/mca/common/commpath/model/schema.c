@@ -308,7 +308,7 @@ static const commpath_type_t target_type = COMMPATH_TYPE(RECORD, target_fields);
 #define RECORD commpath_notice_t
 static const commpath_field_t notice_fields[] = {
     SET(missing), FLAG(keep_stock_table),        FLAG(at_finalize), FLAG(per_host),
-    SET(askers),  RECORDS(targets, target_type), STRING(rules_met),
+    SET(askers),  RECORDS(targets, target_type), STRING(saved_as),  STRING(rules_met),
 };
 const commpath_type_t commpath_notice_type = COMMPATH_TYPE(RECORD, notice_fields);
 #undef RECORD

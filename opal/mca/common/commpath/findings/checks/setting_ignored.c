@@ -65,7 +65,8 @@ static void translate(const list_t *list, commpath_remedy_t *remedy)
 
     COMMPATH_EACH (nic, c->nics[list->group->host]) {
         bool allowed = allows(list, nic->device->name, NULL);
-        usable |= allowed && NULL != own && !(own->ip_only && commpath_is_rdma_port(nic->device));
+        usable |= allowed && !nic->blamed && NULL != own
+                  && !(own->ip_only && commpath_is_rdma_port(nic->device));
         if (list->excludes && !allowed) {
             COMMPATH_ADD(c->pool, remedy->bad_devices, nic);
         }

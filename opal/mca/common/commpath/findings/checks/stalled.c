@@ -12,9 +12,9 @@ static const char *const explanations[][2] = {
     [COMMPATH_NO_SUCH_HOST] = {"found no such host",
                                "The two interfaces are likely on different switches or VLANs, or a "
                                "firewall rejects the port."},
-    [COMMPATH_UNACKNOWLEDGED] =
-        {"had its data go unacknowledged",
-         "The link or the peer's host has likely gone down, or a firewall has cut in."},
+    [COMMPATH_UNACKNOWLEDGED] = {"had its data go unacknowledged",
+                                 "The likely causes are a link or host that has gone down, a "
+                                 "firewall, and a switch with a smaller MTU than the hosts."},
     [COMMPATH_LARGE_PACKETS_LOST] = {"lost every full-size packet",
                                      "Small packets passed, so a switch or router on the way "
                                      "likely has a smaller MTU than the hosts."},

@@ -65,6 +65,46 @@ static void check_far_end(commpath_case_t *c, commpath_set_t from, int host,
     }
 }
 
+static bool has_alternative(const commpath_case_t *c, const commpath_nic_t *nic)
+{
+    COMMPATH_EACH (other, c->nics[nic->host]) {
+        if (other != nic && other->carries && !other->blamed) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Up to 4.1, btl/tcp sends from an interface's first address but knows its peers by their last. */
+static void check_known_address(commpath_case_t *c, int host, const commpath_end_t *known)
+{
+    commpath_nic_t *nic = commpath_nic(c, host, known->device);
+    const char *expected = commpath_end_address(c->report, host, known);
+
+    for (int i = 0; NULL != nic && !nic->blamed && i < c->links.count; i++) {
+        const commpath_link_t *link = &c->links.items[i];
+        const commpath_end_t *own = &link->lane->local;
+        if (COMMPATH_REMOTE == link->scope && commpath_same(own->device, known->device)
+            && own->slot != known->slot && commpath_set_has(link->from, host)
+            && commpath_ip_parse(commpath_end_address(c->report, host, own)).family
+                   == commpath_ip_parse(expected).family) {
+            commpath_remedy_t *remedy = commpath_find(
+                c, COMMPATH_ERROR, host,
+                "%s has several addresses. Ranks send from one but their peers expect another, and "
+                "drop the connection: the job hangs at the first message on that path. Open MPI 5 "
+                "does not have this fault.",
+                known->device);
+            if (!has_alternative(c, nic)) {
+                commpath_switch_to_ucx(c->pool, &remedy->changes,
+                                       commpath_link_profile(c->report, link));
+                nic->blamed = true;
+            } else {
+                commpath_blame(c, remedy, nic);
+            }
+        }
+    }
+}
+
 static void check_plan(commpath_case_t *c, const commpath_plan_t *plan)
 {
     commpath_set_t from = commpath_hosts_in(c->pool, c->report, plan->from);
@@ -75,6 +115,10 @@ static void check_plan(commpath_case_t *c, const commpath_plan_t *plan)
         const commpath_lane_t *lane = &c->report->lanes.items[*number];
         for (int i = 0; commpath_carries_messages(lane) && i < to.count; i++) {
             check_far_end(c, from, to.items[i], lane);
+            if (lane->remote.slot > 0 && lane->module.link >= 0
+                && commpath_major_version(&c->report->profiles.items[0]) < 5) {
+                check_known_address(c, to.items[i], &lane->remote);
+            }
         }
     }
 }
