@@ -60,6 +60,7 @@ reports() {
 }
 
 @test "commpath show prints what the job printed, at every detail" {
+    FAULTS=odd-host
     make_cluster 2 a b c
     ip -n c link set eth1 down
     for detail in summary ranks peers; do

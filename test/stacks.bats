@@ -150,6 +150,7 @@ MPI.COMM_WORLD.Ibcast(bytearray(40000)).Wait()'
 }
 
 @test "LIDs, subnet prefixes and IP over InfiniBand come from sysfs" {
+    FAULTS=rdma-unused
     make_cluster 1 a b
     add_nic a ib0 1 10.2.0.1/24
     add_nic b ib0 1 10.2.0.2/24

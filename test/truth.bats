@@ -19,6 +19,7 @@ WEIGHTS=(--mca btl_tcp_bandwidth_eth0 1000 --mca btl_tcp_bandwidth_eth1 9000)
 }
 
 @test "small messages all take the slow link, whatever the weights" {
+    FAULTS=slow-rail
     make_cluster 2 a b
     job a,b "${WEIGHTS[@]}" "$TRAFFIC" send:0:1:64:1000
     equal "$(pair 0 1 .device,.weight,.state,.messages)" "eth0,0.1,used,1000 eth1,0.9,planned,0"
@@ -37,6 +38,7 @@ WEIGHTS=(--mca btl_tcp_bandwidth_eth0 1000 --mca btl_tcp_bandwidth_eth1 9000)
 }
 
 @test "two interfaces in one subnet leave by one" {
+    FAULTS=shared-egress
     make_cluster 1 a b
     add_nic a eth1 0 10.1.0.11/24
     add_nic b eth1 0 10.1.0.12/24
@@ -53,6 +55,8 @@ WEIGHTS=(--mca btl_tcp_bandwidth_eth0 1000 --mca btl_tcp_bandwidth_eth1 9000)
 }
 
 @test "with a labelled address, the one really bound is shown" {
+    FAULTS=setting-ignored
+    ((OMPI_MAJOR >= 5)) || FAULTS+=' unreachable'
     make_cluster 1 a b
     ip -n a address add 10.9.0.1/24 dev eth0 label eth0:1
     ip -n b address add 10.9.0.2/24 dev eth0 label eth0:1
@@ -85,6 +89,7 @@ ports_match_ss() {
 }
 
 @test "out-of-band chosen by the environment is read from the sockets" {
+    ((OMPI_MAJOR < 5)) || FAULTS=setting-ignored
     make_cluster 2 a b
     OMPI_MCA_oob_tcp_if_include=eth1 job a,b --mca btl_tcp_if_include eth0 \
         "$TRAFFIC" ring:8:1 'run:ss -Htn >sockets' ring:8:1
@@ -149,6 +154,7 @@ ports_match_ss() {
 }
 
 @test "ranks mapped round-robin keep their ranges short" {
+    FAULTS=mtu-mismatch
     make_cluster 1 a b
     ip -n b link set eth0 mtu 1400
     job a:4,b:4 --map-by node "$TRAFFIC" ring:$MIB:10
@@ -157,6 +163,7 @@ ports_match_ss() {
 }
 
 @test "twenty alike hosts share a row, and the odd one is named" {
+    FAULTS=odd-host
     make_cluster 2 node{1..20}
     ip -n node13 link set eth1 down
     job "$(echo node{1..20} | tr ' ' ,)" "$TRAFFIC" ring:$MIB:4
@@ -177,6 +184,7 @@ ports_match_ss() {
 }
 
 @test "a peer without tcp is not reached, and nothing hangs" {
+    FAULTS=unreachable
     make_cluster 1 a b
     boot b 'export OMPI_MCA_btl=self'
     job a,b "$TRAFFIC"
