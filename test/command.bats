@@ -74,3 +74,17 @@ refused() {
     eval "$(commpath env)"
     equal "$OMPI_MCA_mca_base_component_path$PATH" "$before"
 }
+
+@test "huge, deep and swelling reports are refused under a memory cap" {
+    local capped=(prlimit --as=300000000 timeout 20 commpath)
+    [[ ! ${COMMPATH_SANITIZED-} ]] || capped=(commpath) # the sanitizer maps terabytes
+    truncate -s 600M huge
+    refused 'larger than the limit of 512 MiB' "${capped[@]}" show huge
+    refused 'binary data' "${capped[@]}" show /dev/zero
+    head -c 100000 /dev/zero | tr '\0' '[' >deep
+    refused 'depth' "${capped[@]}" show deep
+    { printf '[' && yes '{},' | head -n 8000000; } >swelling
+    refused 'more values than' "${capped[@]}" show swelling
+    jq '.groups[0].ranks = "0-2000000000"' report.json >ranges
+    refused 'not absurdly large' "${capped[@]}" show ranges
+}

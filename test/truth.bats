@@ -191,6 +191,7 @@ ports_match_ss() {
     equal "$(pair 0 1 .state) $(pair 1 0 .state)" "unreachable unreachable"
 }
 
+# bats test_tags=debian,foreign-program
 @test "hpcc passes its own checks, and its bytes agree with the kernel" {
     make_cluster 2 a b
     sed 's/^1000 /700 /' /usr/share/doc/hpcc/examples/_hpccinf.txt >hpccinf.txt

@@ -20,7 +20,8 @@ cluster_reset() {
     for link in $(ip -brief link | sed -n 's/^\(\(sw\|port\)[^ @]*\).*/\1/p'); do
         ip link delete "$link" 2>/dev/null || true
     done
-    rm -rf "${CLUSTER_DIR:?}"/host.* /dev/shm/*
+    # PMIx would spend seconds on a dead munge's socket.
+    rm -rf "${CLUSTER_DIR:?}"/host.* /dev/shm/* /run/munge
     printf '127.0.0.1 localhost\n::1 localhost\n' >"$CLUSTER_DIR/hosts"
     CLUSTER_HOSTS=()
 }

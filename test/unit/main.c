@@ -26,7 +26,7 @@ int random_below(int limit)
 
 int main(void)
 {
-    const suite_t suites[] = {base_suite, model_suite};
+    const suite_t suites[] = {base_suite, model_suite, robust_suite};
     int failed = 0;
 
     for (int i = 0; i < COMMPATH_COUNT(suites); i++) {

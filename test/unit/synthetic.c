@@ -188,7 +188,8 @@ commpath_report_t synthetic_collect(commpath_pool_t *pool, const synthetic_recor
         commpath_buffer_t bytes = records->traffic.items[i];
         commpath_traffic_t traffic;
         if (commpath_decode(&scratch, &commpath_traffic_type, bytes.items, (size_t) bytes.count,
-                            &traffic)) {
+                            &traffic)
+            && commpath_traffic_is_sound(&traffic)) {
             commpath_join_host(&join, &traffic);
         }
         commpath_pool_end_scratch(&scratch, pool);

@@ -18,6 +18,7 @@ typedef struct {
 
 extern const suite_t base_suite;
 extern const suite_t model_suite;
+extern const suite_t robust_suite;
 
 /* Freed after each test, which also starts with the same random numbers. */
 extern commpath_pool_t pool;

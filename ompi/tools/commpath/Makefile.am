@@ -7,6 +7,8 @@ sources = \
     env.c \
     filter.c \
     fix.c \
+    flow_rows.c \
+    flow_rows.h \
     load.c \
     load.h \
     paths.c \

@@ -4,11 +4,15 @@
 #include <jansson.h>
 #include <string.h>
 
+#include "ompi/tools/commpath/flow_rows.h"
 #include "opal/mca/common/commpath/model/flows.h"
 #include "opal/mca/common/commpath/model/schema.h"
 #include "opal/mca/common/commpath/render/print.h"
+#include <stdlib.h>
+#include <sys/stat.h>
 
-#define MOST_MEBIBYTES 512
+#define MOST_BYTES (512 << 20)
+#define MOST_TREE_BYTES (INT64_C(1) << 30)
 #define MOST_SET_MEMBERS (8 * COMMPATH_MAX_RANKS)
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
@@ -119,8 +123,8 @@ static bool read_value(reader_t *reader, const commpath_field_t *field, json_t *
     }
 }
 
-static bool read_document(commpath_pool_t *pool, json_t *root, commpath_report_t *report,
-                          commpath_error_t *error)
+static bool read_document(commpath_pool_t *pool, json_t *root, commpath_flows_t rows,
+                          commpath_report_t *report, commpath_error_t *error)
 {
     json_int_t version = json_integer_value(json_object_get(root, "version"));
     commpath_error_t fault = {""};
@@ -138,6 +142,7 @@ static bool read_document(commpath_pool_t *pool, json_t *root, commpath_report_t
                              version, COMMPATH_FORMAT_VERSION);
     }
     *report = (commpath_report_t){0};
+    report->flows = rows;
     if (!read_record(&reader, &commpath_report_type, root, report, false) || pool->failed
         || !commpath_report_link(pool, report, &fault)) {
         return pool->failed ? commpath_fail(error, "out of memory")
@@ -148,44 +153,52 @@ static bool read_document(commpath_pool_t *pool, json_t *root, commpath_report_t
     return true;
 }
 
-typedef struct {
-    FILE *in;
-    size_t total;
-    int failure;
-} source_t;
-
-static bool is_too_large(const source_t *source)
+static bool read_text(commpath_pool_t *pool, FILE *in, commpath_buffer_t *text,
+                      commpath_error_t *error)
 {
-    return source->total > (size_t) MOST_MEBIBYTES << 20;
+    char chunk[BUFSIZ];
+    struct stat file;
+    int64_t size = 0 == fstat(fileno(in), &file) && S_ISREG(file.st_mode) ? file.st_size : 0;
+
+    for (size_t got;
+         size <= MOST_BYTES && !pool->failed && (got = fread(chunk, 1, sizeof(chunk), in)) > 0;) {
+        commpath_append_bytes(pool, text, chunk, got);
+        size = COMMPATH_MAX(size, text->count);
+        if (NULL != memchr(chunk, '\0', got)) {
+            return commpath_fail(error, "it is not a JSON report: it holds binary data");
+        }
+    }
+    if (ferror(in) || pool->failed) {
+        return commpath_fail(error, "%s", pool->failed ? "out of memory" : strerror(errno));
+    }
+    if (size > MOST_BYTES) {
+        return commpath_fail(error, "it is larger than the limit of %d MiB", MOST_BYTES >> 20);
+    }
+    if (commpath_starts_with(text->items, BYTE_ORDER_MARK)) {
+        memset(text->items, ' ', strlen(BYTE_ORDER_MARK));
+    }
+    return text->count > 0 || commpath_fail(error, "it is empty");
 }
 
-static size_t read_chunk(void *buffer, size_t size, void *context)
-{
-    source_t *source = context;
-    size_t got = fread(buffer, 1, size, source->in);
-    size_t mark = strlen(BYTE_ORDER_MARK);
+/* A few megabytes of brackets would take gigabytes as a tree. */
+static int64_t tree_allowance;
 
-    if (0 == source->total && got >= mark && 0 == memcmp(buffer, BYTE_ORDER_MARK, mark)) {
-        memset(buffer, ' ', mark);
-    }
-    source->total += got;
-    source->failure = ferror(source->in) ? errno : 0;
-    return is_too_large(source) ? (size_t) -1 : got;
+static void *allocate_within_allowance(size_t size)
+{
+    void *memory = tree_allowance < 0 ? NULL : malloc(size);
+
+    tree_allowance = NULL == memory ? -1 : tree_allowance - (int64_t) size;
+    return memory;
 }
 
-static bool explain(const source_t *source, const json_error_t *fault, commpath_error_t *error)
+static bool explain(commpath_buffer_t text, const json_error_t *fault, commpath_error_t *error)
 {
-    if (0 != source->failure) {
-        return commpath_fail(error, "%s", strerror(source->failure));
-    }
-    if (0 == source->total) {
-        return commpath_fail(error, "it is empty");
-    }
-    if (is_too_large(source)) {
-        return commpath_fail(error, "it is larger than the limit of %d MiB", MOST_MEBIBYTES);
+    if (tree_allowance < 0) {
+        return commpath_fail(
+            error, "it holds more values than there is memory for, or than any report has");
     }
     if (json_error_premature_end_of_input == json_error_code(fault)
-        || (size_t) fault->position >= source->total) {
+        || fault->position >= text.count) {
         return commpath_fail(error, "it is cut off, or is not JSON: it ends too soon, at line %d",
                              fault->line);
     }
@@ -195,15 +208,21 @@ static bool explain(const source_t *source, const json_error_t *fault, commpath_
 bool commpath_read_report(commpath_pool_t *pool, FILE *in, commpath_report_t *report,
                           commpath_error_t *error)
 {
-    source_t source = {.in = in};
+    commpath_pool_t scratch = {0};
+    commpath_buffer_t text = {0};
     json_error_t fault;
-    json_t *root = json_load_callback(read_chunk, &source, 0, &fault);
+    bool read = read_text(&scratch, in, &text, error);
 
-    if (NULL == root) {
-        return explain(&source, &fault, error);
+    if (read) {
+        commpath_flows_t rows = commpath_take_flow_rows(pool, &text);
+        tree_allowance = MOST_TREE_BYTES;
+        json_set_alloc_funcs(allocate_within_allowance, free);
+        json_t *root = json_loadb(text.items, (size_t) text.count, 0, &fault);
+        read = NULL == root ? explain(text, &fault, error)
+                            : read_document(pool, root, rows, report, error);
+        json_decref(root);
     }
-    bool read = read_document(pool, root, report, error);
-    json_decref(root);
+    commpath_pool_free(&scratch);
     return read;
 }
 

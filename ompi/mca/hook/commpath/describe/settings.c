@@ -26,8 +26,10 @@ static const char *const mca_patterns[] = {
     NULL,
 };
 
-/* These change no path. */
-static const char *const dull_patterns[] = {"*_verbose", "*_warn_*", "*_directory", NULL};
+/* These change no path, or may be secret. */
+static const char *const dull_patterns[] = {"*key",     "*_key_*",     "*auth*", "*secret*",
+                                            "*token*",  "*passw*",     "*uuid*", "*_verbose",
+                                            "*_warn_*", "*_directory", NULL};
 
 static const char *const environment_patterns[] = {
     "UCX_TLS",

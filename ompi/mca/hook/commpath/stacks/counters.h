@@ -39,6 +39,8 @@ typedef struct {
 
 typedef struct {
     commpath_counter_table_t *table;
+    commpath_counter_t *const *guesses; /* the table's slots; or, with threads, one empty slot */
+    size_t guess_mask;
     bool threaded;
     bool lost; /* some traffic had no counter */
     commpath_pool_t pool;
@@ -63,7 +65,8 @@ void commpath_counters_sort(void);
 
 static inline size_t commpath_counter_hash(const void *handle)
 {
-    return (size_t) ((uintptr_t) handle * UINT64_C(0x9e3779b97f4a7c15) >> 32);
+    /* A factor that fits in the instruction. */
+    return (size_t) ((uintptr_t) handle * 0x61c88647 >> 32);
 }
 
 static inline commpath_counter_t *commpath_counter_find(const void *owner, const void *handle)
@@ -80,6 +83,34 @@ static inline commpath_counter_t *commpath_counter_find(const void *owner, const
         }
     }
 }
+
+/*
+ * The counter, if it is in the first slot tried, as most are, and no other thread counts. The
+ * busiest wrappers try this first and leave all else to a function of its own, so that their usual
+ * path has no loop, no test for threads and few registers to save.
+ */
+static inline commpath_counter_t *commpath_counter_guess(const void *owner, const void *handle)
+{
+    commpath_counter_t *counter =
+        commpath_counters.guesses[commpath_counter_hash(handle) & commpath_counters.guess_mask];
+
+    return OPAL_LIKELY(NULL != counter && counter->handle == handle && counter->owner == owner)
+               ? counter
+               : NULL;
+}
+
+/* For a counter that was guessed. */
+static inline void commpath_count_alone(commpath_count_t *count, int64_t bytes)
+{
+    count->bytes += bytes;
+    count->messages++;
+}
+
+/* With threads every guess would fail. */
+#define COMMPATH_BEST_OF(wrapper) (commpath_counters.threaded ? wrapper##_slowly : (wrapper))
+
+/* From now on, several threads may count at once. */
+void commpath_counters_share(void);
 
 static inline void commpath_count(commpath_count_t *count, int64_t bytes, int64_t messages)
 {

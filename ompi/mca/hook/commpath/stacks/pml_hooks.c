@@ -21,14 +21,20 @@ static __attribute__((noinline)) commpath_counter_t *first_sight(ompi_group_t *g
 }
 
 /* A group holds a peer as a proc or as a placeholder for one. Either is as good a key. */
-static inline commpath_counter_t *counter_for(ompi_communicator_t *comm, int rank)
+static inline void *handle_of(ompi_communicator_t *comm, int rank)
 {
     ompi_group_t *group = comm->c_remote_group;
-    void *handle = OMPI_GROUP_SPARSE ? ompi_group_get_proc_ptr_raw(group, rank)
-                                     : group->grp_proc_pointers[rank];
+
+    return OMPI_GROUP_SPARSE ? ompi_group_get_proc_ptr_raw(group, rank)
+                             : group->grp_proc_pointers[rank];
+}
+
+static inline commpath_counter_t *counter_for(ompi_communicator_t *comm, int rank)
+{
+    void *handle = handle_of(comm, rank);
     commpath_counter_t *counter = commpath_counter_find(&real, handle);
 
-    return OPAL_LIKELY(NULL != counter) ? counter : first_sight(group, rank, handle);
+    return OPAL_LIKELY(NULL != counter) ? counter : first_sight(comm->c_remote_group, rank, handle);
 }
 
 static inline int64_t size_of(size_t count, const ompi_datatype_t *type)
@@ -36,18 +42,47 @@ static inline int64_t size_of(size_t count, const ompi_datatype_t *type)
     return (int64_t) (count * type->super.size);
 }
 
-static int counted_send(const void *buffer, size_t count, ompi_datatype_t *type, int rank, int tag,
-                        mca_pml_base_send_mode_t mode, ompi_communicator_t *comm)
+static __attribute__((noinline)) int counted_send_slowly(const void *buffer, size_t count,
+                                                         ompi_datatype_t *type, int rank, int tag,
+                                                         mca_pml_base_send_mode_t mode,
+                                                         ompi_communicator_t *comm)
 {
     commpath_count(&counter_for(comm, rank)->sent, size_of(count, type), 1);
     return real.pml_send(buffer, count, type, rank, tag, mode, comm);
+}
+
+static int counted_send(const void *buffer, size_t count, ompi_datatype_t *type, int rank, int tag,
+                        mca_pml_base_send_mode_t mode, ompi_communicator_t *comm)
+{
+    commpath_counter_t *counter = commpath_counter_guess(&real, handle_of(comm, rank));
+
+    if (NULL == counter) {
+        return counted_send_slowly(buffer, count, type, rank, tag, mode, comm);
+    }
+    commpath_count_alone(&counter->sent, size_of(count, type));
+    return real.pml_send(buffer, count, type, rank, tag, mode, comm);
+}
+
+static __attribute__((noinline)) int counted_isend_slowly(const void *buffer, size_t count,
+                                                          ompi_datatype_t *type, int rank, int tag,
+                                                          mca_pml_base_send_mode_t mode,
+                                                          ompi_communicator_t *comm,
+                                                          ompi_request_t **request)
+{
+    commpath_count(&counter_for(comm, rank)->sent, size_of(count, type), 1);
+    return real.pml_isend(buffer, count, type, rank, tag, mode, comm, request);
 }
 
 static int counted_isend(const void *buffer, size_t count, ompi_datatype_t *type, int rank, int tag,
                          mca_pml_base_send_mode_t mode, ompi_communicator_t *comm,
                          ompi_request_t **request)
 {
-    commpath_count(&counter_for(comm, rank)->sent, size_of(count, type), 1);
+    commpath_counter_t *counter = commpath_counter_guess(&real, handle_of(comm, rank));
+
+    if (NULL == counter) {
+        return counted_isend_slowly(buffer, count, type, rank, tag, mode, comm, request);
+    }
+    commpath_count_alone(&counter->sent, size_of(count, type));
     return real.pml_isend(buffer, count, type, rank, tag, mode, comm, request);
 }
 
@@ -137,8 +172,8 @@ void commpath_pml_hook(void)
     }
     real = mca_pml;
     real_start = NULL;
-    mca_pml.pml_send = counted_send;
-    mca_pml.pml_isend = counted_isend;
+    mca_pml.pml_send = COMMPATH_BEST_OF(counted_send);
+    mca_pml.pml_isend = COMMPATH_BEST_OF(counted_isend);
     mca_pml.pml_isend_init = counted_isend_init;
     mca_pml.pml_irecv_init = counted_irecv_init;
     mca_pml.pml_del_procs = counted_del_procs;
@@ -146,7 +181,7 @@ void commpath_pml_hook(void)
 
 void commpath_pml_unhook(void)
 {
-    if (counted_send == mca_pml.pml_send) {
+    if (counted_isend_init == mca_pml.pml_isend_init) {
         mca_pml = real;
     }
 }

@@ -221,7 +221,7 @@ static const commpath_field_t flow_fields[] = {
     INT(from),       INT(to),          INT(lane),   ENUM(state, commpath_state_names),
     INT(local_port), INT(remote_port), LONG(bytes), LONG(messages),
 };
-static const commpath_type_t flow_type = COMMPATH_TYPE(RECORD, flow_fields);
+const commpath_type_t commpath_flow_type = COMMPATH_TYPE(RECORD, flow_fields);
 #undef RECORD
 
 #define RECORD commpath_trial_t
@@ -252,7 +252,7 @@ static const commpath_field_t report_fields[] = {
     RECORDS(lanes, commpath_lane_type),
     RECORDS(plans, commpath_plan_type),
     RECORDS(outsiders, commpath_outsider_type),
-    ARRAY(flows, COMMPATH_ROW, .type = &flow_type),
+    ARRAY(flows, COMMPATH_ROW, .type = &commpath_flow_type),
     RECORDS(trials, commpath_trial_type),
 };
 const commpath_type_t commpath_report_type = COMMPATH_TYPE(RECORD, report_fields);
@@ -275,8 +275,13 @@ const commpath_type_t commpath_description_type = COMMPATH_TYPE(RECORD, descript
 
 #define RECORD commpath_sighting_t
 static const commpath_field_t sighting_fields[] = {
-    NESTED(flow, flow_type), STRING(remote_address), INT(remote_domain), INT(outsider), INT(node),
-    LONG(fetched_bytes),     LONG(fetched_messages),
+    NESTED(flow, commpath_flow_type),
+    STRING(remote_address),
+    INT(remote_domain),
+    INT(outsider),
+    INT(node),
+    LONG(fetched_bytes),
+    LONG(fetched_messages),
 };
 static const commpath_type_t sighting_type = COMMPATH_TYPE(RECORD, sighting_fields);
 #undef RECORD

@@ -13,6 +13,7 @@ extern const commpath_type_t commpath_daemon_type;
 extern const commpath_type_t commpath_lane_type;
 extern const commpath_type_t commpath_plan_type;
 extern const commpath_type_t commpath_outsider_type;
+extern const commpath_type_t commpath_flow_type;
 extern const commpath_type_t commpath_trial_type;
 
 extern const commpath_type_t commpath_hello_type;

@@ -51,36 +51,87 @@ static inline const hooks_t *real(const commpath_counter_t *counter)
     return counter->hooks;
 }
 
-static int counted_send(mca_btl_base_module_t *btl, endpoint_t *endpoint,
-                        mca_btl_base_descriptor_t *descriptor, mca_btl_base_tag_t tag)
+/* To be taken before the send, which may free the descriptor. */
+static inline int64_t size_of(const mca_btl_base_descriptor_t *descriptor)
+{
+    const mca_btl_base_segment_t *segment = descriptor->des_segments;
+    uint64_t bytes = segment->seg_len;
+
+    for (size_t left = descriptor->des_segment_count; OPAL_UNLIKELY(left > 1); left--) {
+        bytes += (++segment)->seg_len;
+    }
+    return (int64_t) bytes;
+}
+
+static inline bool was_sent(int result)
+{
+    return OPAL_LIKELY(result >= 0) || OPAL_ERR_RESOURCE_BUSY == result;
+}
+
+static __attribute__((noinline)) int counted_send_slowly(mca_btl_base_module_t *btl,
+                                                         endpoint_t *endpoint,
+                                                         mca_btl_base_descriptor_t *descriptor,
+                                                         mca_btl_base_tag_t tag)
 {
     commpath_counter_t *counter = counter_for(btl, endpoint);
-    int64_t bytes = 0;
-
-    /* Before the call, which may free the descriptor. */
-    for (size_t i = 0; i < descriptor->des_segment_count; i++) {
-        bytes += (int64_t) descriptor->des_segments[i].seg_len;
-    }
+    int64_t bytes = size_of(descriptor);
     int result = real(counter)->send(btl, endpoint, descriptor, tag);
-    if (OPAL_LIKELY(result >= 0 || OPAL_ERR_RESOURCE_BUSY == result)) {
+
+    if (was_sent(result)) {
         commpath_count(&counter->sent, bytes, 1);
     }
     return result;
 }
 
-/* What this declines comes back through send. */
+static int counted_send(mca_btl_base_module_t *btl, endpoint_t *endpoint,
+                        mca_btl_base_descriptor_t *descriptor, mca_btl_base_tag_t tag)
+{
+    commpath_counter_t *counter = commpath_counter_guess(btl, endpoint);
+
+    if (NULL == counter) {
+        return counted_send_slowly(btl, endpoint, descriptor, tag);
+    }
+    int64_t bytes = size_of(descriptor);
+    int result = real(counter)->send(btl, endpoint, descriptor, tag);
+    if (was_sent(result)) {
+        commpath_count_alone(&counter->sent, bytes);
+    }
+    return result;
+}
+
+/* What sendi declines comes back through send. */
+static __attribute__((noinline)) int
+counted_sendi_slowly(mca_btl_base_module_t *btl, endpoint_t *endpoint,
+                     struct opal_convertor_t *convertor, void *header, size_t header_size,
+                     size_t payload_size, uint8_t order, uint32_t flags, mca_btl_base_tag_t tag,
+                     mca_btl_base_descriptor_t **descriptor)
+{
+    commpath_counter_t *counter = counter_for(btl, endpoint);
+    int result = real(counter)->sendi(btl, endpoint, convertor, header, header_size, payload_size,
+                                      order, flags, tag, descriptor);
+
+    if (OPAL_LIKELY(OPAL_SUCCESS == result)) {
+        commpath_count(&counter->sent, (int64_t) (header_size + payload_size), 1);
+    }
+    return result;
+}
+
 static int counted_sendi(mca_btl_base_module_t *btl, endpoint_t *endpoint,
                          struct opal_convertor_t *convertor, void *header, size_t header_size,
                          size_t payload_size, uint8_t order, uint32_t flags, mca_btl_base_tag_t tag,
                          mca_btl_base_descriptor_t **descriptor)
 {
-    commpath_counter_t *counter = counter_for(btl, endpoint);
+    commpath_counter_t *counter = commpath_counter_guess(btl, endpoint);
+
+    if (NULL == counter) {
+        return counted_sendi_slowly(btl, endpoint, convertor, header, header_size, payload_size,
+                                    order, flags, tag, descriptor);
+    }
     int64_t bytes = (int64_t) (header_size + payload_size);
     int result = real(counter)->sendi(btl, endpoint, convertor, header, header_size, payload_size,
                                       order, flags, tag, descriptor);
-
     if (OPAL_LIKELY(OPAL_SUCCESS == result)) {
-        commpath_count(&counter->sent, bytes, 1);
+        commpath_count_alone(&counter->sent, bytes);
     }
     return result;
 }
@@ -156,16 +207,17 @@ static int counted_atomic_cswap(mca_btl_base_module_t *btl, endpoint_t *endpoint
 }
 
 /* An empty slot steers the protocol, and must stay empty. */
-#define WRAP(hooks, name)                                                                 \
-    if (NULL != (hooks)->btl->btl_##name && counted_##name != (hooks)->btl->btl_##name) { \
-        (hooks)->name = (hooks)->btl->btl_##name;                                         \
-        (hooks)->btl->btl_##name = counted_##name;                                        \
+#define WRAP_IN(hooks, name, wrapper)                                                \
+    if (NULL != (hooks)->btl->btl_##name && (wrapper) != (hooks)->btl->btl_##name) { \
+        (hooks)->name = (hooks)->btl->btl_##name;                                    \
+        (hooks)->btl->btl_##name = (wrapper);                                        \
     }
-
-#define UNWRAP(hooks, name)                           \
-    if (counted_##name == (hooks)->btl->btl_##name) { \
-        (hooks)->btl->btl_##name = (hooks)->name;     \
+#define UNWRAP_FROM(hooks, name, wrapper)         \
+    if ((wrapper) == (hooks)->btl->btl_##name) {  \
+        (hooks)->btl->btl_##name = (hooks)->name; \
     }
+#define WRAP(hooks, name) WRAP_IN(hooks, name, counted_##name)
+#define UNWRAP(hooks, name) UNWRAP_FROM(hooks, name, counted_##name)
 
 static int counted_add_procs(mca_btl_base_module_t *btl, size_t count, opal_proc_t **procs,
                              endpoint_t **endpoints, struct opal_bitmap_t *reachable)
@@ -232,16 +284,17 @@ void commpath_btl_hook(void)
             modules.count = 0;
             return;
         }
-        commpath_counters.threaded |=
-            0 != (item->btl_module->btl_flags & MCA_BTL_FLAGS_BTL_PROGRESS_THREAD_ENABLED);
+        if (0 != (item->btl_module->btl_flags & MCA_BTL_FLAGS_BTL_PROGRESS_THREAD_ENABLED)) {
+            commpath_counters_share();
+        }
     }
     add_known_peers();
     COMMPATH_EACH (hooks, modules) {
         hooks->stray.hooks = hooks;
         WRAP(hooks, add_procs)
         WRAP(hooks, del_procs)
-        WRAP(hooks, send)
-        WRAP(hooks, sendi)
+        WRAP_IN(hooks, send, COMMPATH_BEST_OF(counted_send))
+        WRAP_IN(hooks, sendi, COMMPATH_BEST_OF(counted_sendi))
         WRAP(hooks, put)
         WRAP(hooks, get)
         WRAP(hooks, atomic_op)
@@ -255,8 +308,8 @@ void commpath_btl_unhook(void)
     COMMPATH_EACH (hooks, modules) {
         UNWRAP(hooks, add_procs)
         UNWRAP(hooks, del_procs)
-        UNWRAP(hooks, send)
-        UNWRAP(hooks, sendi)
+        UNWRAP_FROM(hooks, send, COMMPATH_BEST_OF(counted_send))
+        UNWRAP_FROM(hooks, sendi, COMMPATH_BEST_OF(counted_sendi))
         UNWRAP(hooks, put)
         UNWRAP(hooks, get)
         UNWRAP(hooks, atomic_op)
