@@ -9,7 +9,7 @@
 
 #include "ompi/mca/hook/commpath/compat/runtime.h"
 
-typedef struct {
+typedef struct commpath_pending {
     commpath_pool_t pool; /* for the question and the value, since PMIx may outlive our wait */
     commpath_value_t value;
     sem_t answered;
@@ -24,5 +24,11 @@ void commpath_pending_finish(commpath_pending_t *pending);
 
 /* Gives the value, or word that its owner is gone, and lets go of `pending`. */
 commpath_value_t commpath_pending_wait(commpath_pool_t *pool, commpath_pending_t *pending);
+
+/* Whether the answer is in, and is that there is no such value. */
+bool commpath_pending_came_empty(commpath_pending_t *pending);
+
+/* Lets go without waiting. */
+void commpath_pending_abandon(commpath_pending_t *pending);
 
 #endif

@@ -53,45 +53,54 @@ static void on_answer(int status, opal_value_t *found, void *context)
     commpath_pending_finish(pending);
 }
 
-static commpath_value_t get_if_there(commpath_pool_t *pool, opal_process_name_t owner,
-                                     const char *key, opal_list_t *directives)
+/* The list holds `directive`, if the asking needs one. */
+static void open_directives(opal_list_t *list, opal_value_t *directive, commpath_asking_t asking)
 {
-    commpath_pending_t *pending = commpath_pending_new();
-
-    if (NULL == pending) {
-        return (commpath_value_t){.number = -1};
+    OBJ_CONSTRUCT(list, opal_list_t);
+    if (asking <= COMMPATH_LOCAL_IF_THERE) {
+        add_directive(list, directive, COMMPATH_KNOWN_ALREADY == asking ? OPAL_PMIX_OPTIONAL : OPAL_PMIX_IMMEDIATE, 0);
+    } else if (COMMPATH_LOCAL_SOON == asking) {
+        /* ORTE answers for a remote rank at once, and prints a banner if a timeout fires. */
+        add_directive(list, directive, OPAL_PMIX_TIMEOUT, 1);
     }
-    if (OPAL_SUCCESS != opal_pmix.get_nb(&owner, key, directives, on_answer, pending)) {
-        commpath_pending_finish(pending);
-    }
-    return commpath_pending_wait(pool, pending);
 }
 
-commpath_value_t commpath_runtime_get(commpath_pool_t *pool, opal_process_name_t owner,
-                                      const char *key, commpath_asking_t asking)
+static void close_directives(opal_list_t *list)
+{
+    opal_list_remove_first(list);
+    OBJ_DESTRUCT(list);
+}
+
+commpath_pending_t *commpath_runtime_ask(opal_process_name_t owner, const char *key, commpath_asking_t asking)
+{
+    commpath_pending_t *pending = commpath_pending_new();
+    opal_value_t directive;
+    opal_list_t directives;
+
+    open_directives(&directives, &directive, asking);
+    if (NULL != pending && OPAL_SUCCESS != opal_pmix.get_nb(&owner, key, &directives, on_answer, pending)) {
+        commpath_pending_finish(pending);
+    }
+    close_directives(&directives);
+    return pending;
+}
+
+commpath_value_t commpath_runtime_get(commpath_pool_t *pool, opal_process_name_t owner, const char *key, commpath_asking_t asking)
 {
     commpath_value_t value = {.number = -1};
     opal_value_t *found = NULL;
     opal_value_t directive;
     opal_list_t directives;
 
-    OBJ_CONSTRUCT(&directives, opal_list_t);
-    if (asking <= COMMPATH_LOCAL_IF_THERE) {
-        add_directive(&directives, &directive,
-                      COMMPATH_KNOWN_ALREADY == asking ? OPAL_PMIX_OPTIONAL : OPAL_PMIX_IMMEDIATE,
-                      0);
-    } else if (COMMPATH_LOCAL_SOON == asking) {
-        /* ORTE answers for a remote rank at once, and prints a banner if a timeout fires. */
-        add_directive(&directives, &directive, OPAL_PMIX_TIMEOUT, 1);
-    }
     if (COMMPATH_REMOTE_IF_THERE == asking || COMMPATH_LOCAL_IF_THERE == asking) {
-        value = get_if_there(pool, owner, key, &directives);
-    } else if (OPAL_SUCCESS == opal_pmix.get(&owner, key, &directives, &found) && NULL != found) {
+        return commpath_pending_wait(pool, commpath_runtime_ask(owner, key, asking));
+    }
+    open_directives(&directives, &directive, asking);
+    if (OPAL_SUCCESS == opal_pmix.get(&owner, key, &directives, &found) && NULL != found) {
         value = convert(pool, found);
         OBJ_RELEASE(found);
     }
-    opal_list_remove_first(&directives);
-    OBJ_DESTRUCT(&directives);
+    close_directives(&directives);
     return value;
 }
 

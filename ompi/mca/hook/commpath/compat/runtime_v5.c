@@ -63,15 +63,13 @@ static void on_answer(pmix_status_t status, pmix_value_t *found, void *context)
     commpath_pending_finish(pending);
 }
 
-static commpath_value_t get_if_there(commpath_pool_t *pool, opal_process_name_t owner,
+commpath_pending_t *commpath_runtime_ask(opal_process_name_t owner,
                                      const char *key, commpath_asking_t asking)
 {
     commpath_pending_t *pending = commpath_pending_new();
 
     if (NULL == pending) {
-        return (commpath_value_t){.number = -1};
-    }
-    question_t *question = commpath_alloc(&pending->pool, 1, sizeof(*question));
+        return NULL; } question_t *question = commpath_alloc(&pending->pool, 1, sizeof(*question));
     if (NULL != question) {
         word(question, owner, key, asking);
     }
@@ -81,7 +79,7 @@ static commpath_value_t get_if_there(commpath_pool_t *pool, opal_process_name_t 
                               pending)) {
         commpath_pending_finish(pending);
     }
-    return commpath_pending_wait(pool, pending);
+    return pending;
 }
 
 commpath_value_t commpath_runtime_get(commpath_pool_t *pool, opal_process_name_t owner,
@@ -92,7 +90,7 @@ commpath_value_t commpath_runtime_get(commpath_pool_t *pool, opal_process_name_t
     question_t question;
 
     if (COMMPATH_REMOTE_IF_THERE == asking || COMMPATH_LOCAL_IF_THERE == asking) {
-        return get_if_there(pool, owner, key, asking);
+        return commpath_pending_wait(pool, commpath_runtime_ask(owner, key, asking));
     }
     word(&question, owner, key, asking);
     if (PMIX_SUCCESS == PMIx_Get(&question.owner, key, &question.directive, 1, &found)

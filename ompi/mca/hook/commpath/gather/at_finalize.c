@@ -59,6 +59,17 @@ static void join_host(commpath_join_t *join, int leader, const commpath_traffic_
     }
 }
 
+/* Once one host has finished, the others are likely to have. */
+static void expect_traffic(const commpath_tree_t *tree, const commpath_child_t *first)
+{
+    const commpath_child_t *end = tree->children.items + tree->children.count;
+
+    for (const commpath_child_t *child = first;
+         child < end && child < first + COMMPATH_MOST_EXPECTED; child++) {
+        commpath_expect(COMMPATH_TRAFFIC, commpath_tree_sender(tree, child->rank, 0));
+    }
+}
+
 static void collect(commpath_session_t *session, const commpath_traffic_t *own_host)
 {
     commpath_join_t join = {.builder = &session->builder};
@@ -70,6 +81,7 @@ static void collect(commpath_session_t *session, const commpath_traffic_t *own_h
         commpath_traffic_t traffic;
         if (!commpath_set_has(session->tree.host_ranks, child->rank)) {
             bool received = await_traffic(&scratch, &session->tree, child, &traffic);
+            expect_traffic(&session->tree, child + 1);
             join_host(&join, child->rank, received ? &traffic : NULL);
             double posted = session->tree.start
                             + (received ? (double) traffic.posted_at / 1000 : 0);
@@ -77,6 +89,7 @@ static void collect(commpath_session_t *session, const commpath_traffic_t *own_h
         }
         commpath_pool_free(&scratch);
     }
+    commpath_expect_none_below(INT32_MAX);
     if (session->tree.daemons_leave) {
         commpath_post(COMMPATH_RECEIPT, NULL, false);
         commpath_tree_stay_for_leaders(&session->tree, first_post);

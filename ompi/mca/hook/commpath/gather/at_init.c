@@ -126,6 +126,7 @@ static void follow(commpath_session_t *session)
 
     /* Should no notice come, our parent may still count on us, but we count on nobody. */
     session->reports_at_finalize = true;
+    commpath_tree_let_collector_work(&session->tree);
     if (relay(&scratch, &session->tree, COMMPATH_FIRST_NOTICE, &notice)) {
         obey(session, &notice);
         if (commpath_set_has(notice.askers, session->tree.rank)) {

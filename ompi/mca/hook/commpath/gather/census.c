@@ -3,6 +3,7 @@
 #include "ompi/mca/hook/commpath/describe/describe.h"
 #include "ompi/mca/hook/commpath/job.h"
 #include "opal/mca/common/commpath/host/process.h"
+#include <limits.h>
 
 /* A leader may spend two timeouts on silent ranks before it posts. */
 #define DESCRIPTION_TIMEOUTS 3
@@ -21,6 +22,19 @@ static void account_for(census_t *census, commpath_set_t ranks)
     }
 }
 
+/* Another host's is usually there already, and then its greeting need not be fetched. */
+static bool await_description(commpath_pool_t *pool, commpath_tree_t *tree, commpath_child_t *child,
+                              commpath_description_t *description)
+{
+    commpath_sender_t sender = commpath_tree_sender(tree, child->rank, DESCRIPTION_TIMEOUTS);
+    commpath_sender_t at_once = sender;
+
+    at_once.deadline = tree->start;
+    return (!sender.same_host && commpath_await(pool, COMMPATH_DESCRIPTION, at_once, description))
+           || (commpath_tree_greet(tree, child->rank, &child->pid)
+               && commpath_await(pool, COMMPATH_DESCRIPTION, sender, description));
+}
+
 static bool adopt(census_t *census, int rank)
 {
     commpath_session_t *session = census->session;
@@ -28,10 +42,7 @@ static bool adopt(census_t *census, int rank)
     commpath_pool_t scratch = {0};
     commpath_description_t child;
     commpath_child_t entry = {.rank = rank};
-    bool adopted = commpath_tree_greet(tree, rank, &entry.pid)
-                   && commpath_await(&scratch, COMMPATH_DESCRIPTION,
-                                     commpath_tree_sender(tree, rank, DESCRIPTION_TIMEOUTS), &child)
-                   && child.parent == tree->rank
+    bool adopted = await_description(&scratch, tree, &entry, &child) && child.parent == tree->rank
                    && commpath_merge_part(&session->builder, &child.part);
 
     if (adopted) {
@@ -44,6 +55,25 @@ static bool adopt(census_t *census, int rank)
     return adopted;
 }
 
+/* Guesses that the next hosts have their ranks as ours has: in a block, or dealt out in turn. */
+static void expect_leaders(const census_t *census, int latest)
+{
+    const commpath_tree_t *tree = &census->session->tree;
+    commpath_set_t own = tree->host_ranks;
+    bool in_turn = own.count > 1 && own.items[1] > own.items[0] + 1;
+    int step = in_turn ? 1 : COMMPATH_MAX(own.count, 1);
+    int end = in_turn ? COMMPATH_MIN(own.items[1], commpath_job_size()) : commpath_job_size();
+
+    commpath_expect_none_below(latest + 1);
+    for (int i = 0, rank = latest + step; i < COMMPATH_MOST_EXPECTED && rank < end;
+         i++, rank += step) {
+        if (!census->accounted_for[rank]) {
+            commpath_expect(COMMPATH_DESCRIPTION,
+                            commpath_tree_sender(tree, rank, DESCRIPTION_TIMEOUTS));
+        }
+    }
+}
+
 /* Each host's record says which ranks it covers, so the next leader is the lowest rank left. */
 static void adopt_leaders(census_t *census)
 {
@@ -54,11 +84,16 @@ static void adopt_leaders(census_t *census)
     account_for(census, tree->host_ranks);
     for (int rank = tree->rank + 1; NULL != census->accounted_for && rank < commpath_job_size();
          rank++) {
-        if (!census->accounted_for[rank] && !adopt(census, rank)
-            && commpath_tree_is_overdue(tree)) {
+        if (census->accounted_for[rank]) {
+            continue;
+        }
+        if (adopt(census, rank)) {
+            expect_leaders(census, rank);
+        } else if (commpath_tree_is_overdue(tree)) {
             break;
         }
     }
+    commpath_expect_none_below(INT_MAX);
     commpath_pool_end_scratch(&scratch, &census->session->report_pool);
 }
 

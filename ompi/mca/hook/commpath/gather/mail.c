@@ -8,6 +8,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "ompi/mca/hook/commpath/compat/pending.h"
 #include "ompi/mca/hook/commpath/job.h"
 #include "ompi/runtime/params.h"
 #include "opal/mca/common/commpath/model/schema.h"
@@ -102,13 +103,81 @@ static commpath_asking_t asking_for(commpath_topic_t topic, commpath_sender_t se
 
 typedef enum { NOT_YET, RECEIVED, NOTHING } outcome_t;
 
+/* Questions that were put ahead of time, so that the hosts' round trips overlap. */
+static struct {
+    int rank;
+    commpath_topic_t topic;
+    commpath_pending_t *pending;
+    bool repeated;
+} early[COMMPATH_MOST_EXPECTED];
+
+/* The slot that has a question for the rank, or else a free one, or else -1. */
+static int slot_for(int rank)
+{
+    int slot = -1;
+
+    for (int i = 0; i < COMMPATH_COUNT(early); i++) {
+        if (NULL != early[i].pending && early[i].rank == rank) {
+            return i;
+        }
+        slot = NULL == early[i].pending ? i : slot;
+    }
+    return slot;
+}
+
+/* A question that came too soon is put once more, and no oftener, as the host may be hours late. */
+void commpath_expect(commpath_topic_t topic, commpath_sender_t sender)
+{
+    int slot = sender.same_host || daemon_is_suspect ? -1 : slot_for(sender.rank);
+    commpath_pending_t *earlier = slot < 0 ? NULL : early[slot].pending;
+    char key[KEY_SIZE];
+
+    if (slot < 0
+        || (NULL != earlier && (early[slot].repeated || !commpath_pending_came_empty(earlier)))) {
+        return;
+    }
+    if (NULL != earlier) {
+        commpath_pending_abandon(earlier);
+    }
+    early[slot].rank = sender.rank;
+    early[slot].topic = topic;
+    early[slot].repeated = NULL != earlier;
+    early[slot].pending = commpath_runtime_ask(commpath_name_of(sender.rank), key_of(key, topic),
+                                               asking_for(topic, sender));
+}
+
+void commpath_expect_none_below(int rank)
+{
+    for (int i = 0; i < COMMPATH_COUNT(early); i++) {
+        if (NULL != early[i].pending && early[i].rank < rank) {
+            commpath_pending_abandon(early[i].pending);
+            early[i].pending = NULL;
+        }
+    }
+}
+
+static commpath_value_t fetch(commpath_pool_t *pool, commpath_topic_t topic,
+                              commpath_sender_t sender)
+{
+    char key[KEY_SIZE];
+
+    for (int i = 0; i < COMMPATH_COUNT(early); i++) {
+        if (NULL != early[i].pending && early[i].rank == sender.rank && early[i].topic == topic) {
+            commpath_value_t value = commpath_pending_wait(pool, early[i].pending);
+            early[i].pending = NULL;
+            value.owner_gone &= sender.may_leave;
+            return value;
+        }
+    }
+    return commpath_runtime_get(pool, commpath_name_of(sender.rank), key_of(key, topic),
+                                asking_for(topic, sender));
+}
+
 static outcome_t look(commpath_pool_t *pool, commpath_topic_t topic, commpath_sender_t sender,
                       void *record)
 {
     commpath_pool_t scratch = {0};
-    char key[KEY_SIZE];
-    commpath_value_t value = commpath_runtime_get(&scratch, commpath_name_of(sender.rank),
-                                                  key_of(key, topic), asking_for(topic, sender));
+    commpath_value_t value = fetch(&scratch, topic, sender);
     outcome_t outcome = value.owner_gone ? NOTHING : NOT_YET;
     silences = value.owner_gone ? silences + 1 : 0;
     if (value.owner_gone && topic >= COMMPATH_TRAFFIC) {
@@ -138,6 +207,11 @@ double commpath_pause_after(double waited, double least)
     return COMMPATH_MAX(COMMPATH_MIN(waited / 4, LONGEST_PAUSE), SHORTEST_PAUSE + least);
 }
 
+void commpath_sleep(double seconds)
+{
+    usleep((useconds_t) (COMMPATH_MIN(seconds, LONGEST_PAUSE) * 1e6));
+}
+
 void commpath_pause(double seconds)
 {
     for (double end = commpath_now() + seconds; commpath_now() < end;) {
@@ -157,7 +231,12 @@ bool commpath_await(commpath_pool_t *pool, commpath_topic_t topic, commpath_send
         if (NOT_YET != outcome || last_try) {
             return RECEIVED == outcome;
         }
-        commpath_pause(commpath_pause_after(commpath_now() - start, sender.pause));
+        double seconds = commpath_pause_after(commpath_now() - start, sender.pause);
+        if (topic >= COMMPATH_TRAFFIC) {
+            commpath_pause(seconds);
+        } else {
+            commpath_sleep(seconds);
+        }
     }
     return false;
 }

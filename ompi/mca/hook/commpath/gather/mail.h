@@ -38,13 +38,24 @@ double commpath_now(void);
 /* The time between tries of a rank that has waited so long. */
 double commpath_pause_after(double waited, double least);
 
+/* For up to a second. At init no message is under way, and waking would only take others' time. */
+void commpath_sleep(double seconds);
+
 /* Sleeps, keeping MPI progressing. */
 void commpath_pause(double seconds);
 
 /* With a NULL record, or if memory runs out, posts word that there is none, so nobody waits. */
 void commpath_post(commpath_topic_t topic, const void *record, bool host_only);
 
-/* Waits for the record, keeping MPI progressing. Looks once even if the deadline has passed. */
+#define COMMPATH_MOST_EXPECTED 32
+
+/* Asks another host now for a record that will be awaited soon. */
+void commpath_expect(commpath_topic_t topic, commpath_sender_t sender);
+
+/* Drops the questions for lower ranks, which will not be awaited after all. */
+void commpath_expect_none_below(int rank);
+
+/* Waits for the record, at finalize keeping MPI progressing. Looks once even if the deadline has passed. */
 bool commpath_await(commpath_pool_t *pool, commpath_topic_t topic, commpath_sender_t sender,
                     void *record);
 

@@ -17,20 +17,32 @@ void commpath_tree_decline(void)
     commpath_post(COMMPATH_HELLO, &(commpath_hello_t){.takes_part = 0}, false);
 }
 
+static double least_pause(const commpath_tree_t *tree)
+{
+    return SECONDS_PER_HOST * commpath_job_size() / COMMPATH_MAX(tree->host_ranks.count, 1);
+}
+
+/* When so many timeouts are over. The collector's work lengthens each. */
+static double deadline(const commpath_tree_t *tree, int timeouts)
+{
+    return tree->start + timeouts * (tree->timeout + 4 * least_pause(tree));
+}
+
+void commpath_tree_let_collector_work(const commpath_tree_t *tree)
+{
+    if (tree->leads_host) {
+        commpath_sleep(least_pause(tree));
+    }
+}
+
 commpath_sender_t commpath_tree_sender(const commpath_tree_t *tree, int rank, int timeouts)
 {
     return (commpath_sender_t){
         .rank = rank,
         .same_host = commpath_set_has(tree->host_ranks, rank),
         .may_leave = tree->daemons_leave,
-        .deadline = 0 == timeouts ? COMMPATH_NO_DEADLINE
-                                  : tree->start + (double) timeouts * tree->timeout,
+        .deadline = 0 == timeouts ? COMMPATH_NO_DEADLINE : deadline(tree, timeouts),
     };
-}
-
-static double least_pause(const commpath_tree_t *tree)
-{
-    return SECONDS_PER_HOST * commpath_job_size() / COMMPATH_MAX(tree->host_ranks.count, 1);
 }
 
 commpath_sender_t commpath_tree_parent(const commpath_tree_t *tree, int timeouts)
@@ -70,7 +82,7 @@ bool commpath_tree_greet(commpath_tree_t *tree, int rank, int *pid)
 
 bool commpath_tree_is_overdue(const commpath_tree_t *tree)
 {
-    return commpath_now() > tree->start + 2.0 * tree->timeout;
+    return commpath_now() > deadline(tree, 2);
 }
 
 static int find_parent(commpath_tree_t *tree)
@@ -81,6 +93,10 @@ static int find_parent(commpath_tree_t *tree)
         }
     }
     tree->leads_host = true;
+    /* A question that comes too soon costs as much as one that is answered. */
+    if (tree->rank > 0) {
+        commpath_sleep(least_pause(tree) / 2);
+    }
     for (int rank = 0; rank < tree->rank && !commpath_tree_is_overdue(tree); rank++) {
         if (!commpath_set_has(tree->host_ranks, rank)
             && commpath_tree_greet(tree, rank, &tree->parent_pid)) {

@@ -38,6 +38,9 @@ void commpath_tree_join(commpath_pool_t *pool, commpath_tree_t *tree, int timeou
 /* How to wait for a rank, until so many timeouts after the start; 0 for no deadline. */
 commpath_sender_t commpath_tree_sender(const commpath_tree_t *tree, int rank, int timeouts);
 
+/* For a leader: sleeps for the time in which the collector cannot have finished. */
+void commpath_tree_let_collector_work(const commpath_tree_t *tree);
+
 /* How to wait for the parent, which all its children ask at once. */
 commpath_sender_t commpath_tree_parent(const commpath_tree_t *tree, int timeouts);
 
