@@ -24,6 +24,7 @@ AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as er
 COMMPATH_CFLAGS="-std=gnu11 -Wall -Wextra -fvisibility=hidden -fno-strict-aliasing"
 AS_IF([test "$enable_werror" = yes], [COMMPATH_CFLAGS="$COMMPATH_CFLAGS -Werror"])
 AC_SUBST([COMMPATH_CFLAGS])
+AC_SUBST([COMMPATH_VERSION], [$PACKAGE_VERSION])
 AC_SUBST([COMMPATH_CPPFLAGS], ['-D_GNU_SOURCE -I$(top_srcdir)'])
 
 AC_CONFIG_FILES([Makefile

@@ -14,6 +14,7 @@ AC_DEFUN([COMMPATH_FIND_OMPI_SOURCE], [
         AS_IF([test ! -f "$ompi_src/ompi/mca/hook/hook.h"],
               [AC_MSG_ERROR([--with-ompi-src: '$with_ompi_src' is not Open MPI's source])])
         ompi_src=`cd "$ompi_src" && pwd`
+        AC_SUBST([COMMPATH_SOURCE_OPTION], [--with-ompi-src=$ompi_src])
         ompi_src_series=`sed -n 's/^major=//p; s/^minor=/./p' "$ompi_src/VERSION" | tr -d '\n'`
         AS_CASE([$OMPI_VERSION], ["$ompi_src_series".*], [],
                 [AC_MSG_ERROR([--with-ompi-src is Open MPI $ompi_src_series, not $OMPI_VERSION])])])

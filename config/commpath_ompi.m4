@@ -29,6 +29,12 @@ development files (libopenmpi-dev, or openmpi-devel), or give --with-ompi=DIR.])
     OMPI_COMPONENT_PATH=`commpath_fact mca:mca:base:param:mca_base_component_path:value |
                          sed 's|:[[^:]]*/\.openmpi/components||'`
     : "${OMPI_COMPONENT_PATH:=$ompi_pkglibdir}"
+    OMPI_BIN_DIR=`dirname "$OMPI_INFO"`
+    OMPI_LIBRARY=`readlink -f "$ompi_libdir/libmpi.so" | sed 's/\(\.so\.[[0-9]]*\).*/\1/'`
+    COMMPATH_BUILD_NAME=openmpi-$OMPI_VERSION-`echo "$ompi_pkglibdir" | cksum | cut -d' ' -f1`
+    AC_SUBST([COMMPATH_BUILD_NAME])
+    AC_SUBST([OMPI_BIN_DIR])
+    AC_SUBST([OMPI_LIBRARY])
     AC_SUBST([OMPI_VERSION])
     AC_SUBST([OMPI_LIBS])
     AC_SUBST([OMPI_COMPONENT_PATH])
@@ -44,11 +50,14 @@ AC_DEFUN([COMMPATH_CHOOSE_COMPONENT_DIR], [
     AC_SUBST([PMIX_COMPONENT_PATH])
 
     PMIX_PARAMS_FILE=
-    AS_IF([test "$prefix" = NONE], [
+    AC_ARG_ENABLE([for-everyone], [AS_HELP_STRING([--enable-for-everyone],
+        [put the component in Open MPI's own folder @<:@yes, unless --prefix is given@:>@])],
+        [], [AS_IF([test "$prefix" = NONE], [enable_for_everyone=yes])])
+    AS_IF([test "$enable_for_everyone" = yes], [
         componentdir=$ompi_pkglibdir
         AS_IF([test -n "$PMIX_COMPONENT_PATH"],
               [PMIX_PARAMS_FILE=`dirname "$pmix_libdir"`/share/pmix-mca-params.conf])],
-        [componentdir='${libdir}/commpath' commpath_needs_env=yes])
+        [componentdir='${libdir}/commpath/'$COMMPATH_BUILD_NAME commpath_needs_env=yes])
     AC_SUBST([PMIX_PARAMS_FILE])
     AC_SUBST([componentdir])
 ])

@@ -89,3 +89,23 @@ build() {
     quietly make -C "$folder" -j "$(nproc)" install
     quietly make -C "$folder/test" -j "$(nproc)" programs
 }
+
+# Builds this machine's Open MPI from its source package with commpath inside, and puts it on PATH.
+use_in_tree() {
+    local source=$TOP/build/in-tree/source
+    IN_TREE=$TOP/build/in-tree/prefix
+    need_packages "${BUILD_PACKAGES[@]}" g++ flex perl python3 zlib1g-dev libucx-dev libfabric-dev
+    unpack_ompi_source "$source"
+    say "building Open MPI with commpath in $source"
+    quietly "$TOP/contrib/in-tree/add" "$source"
+    if [[ ! -f $source/Makefile ]]; then
+        quietly env -C "$source" ./autogen.pl --force
+        quietly env -C "$source" ./configure --prefix="$IN_TREE" CFLAGS=-O0 --with-devel-headers \
+            --with-pmix="$(pkg-config --variable=prefix pmix)" --enable-ipv6 --disable-mpi-fortran \
+            --disable-oshmem --disable-io-romio --disable-sphinx --enable-mca-no-build=op
+    fi
+    quietly make -C "$source" -j "$(nproc)" install
+    # The tests expect Debian's choice of components.
+    printf '%s\n' 'pml = ^ucx' 'mtl = ^ofi' 'btl = ^uct,openib,ofi' 'osc = ^ucx,pt2pt' >"$IN_TREE/etc/openmpi-mca-params.conf"
+    export PATH=$IN_TREE/bin:$PATH
+}

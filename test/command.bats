@@ -69,6 +69,7 @@ refused() {
     refused 'usage: commpath show' commpath show
 }
 
+# bats test_tags=out-of-tree
 @test "env can be evaluated twice" {
     local before=$OMPI_MCA_mca_base_component_path$PATH
     eval "$(commpath env)"

@@ -27,6 +27,7 @@ on_for() {
     says "$output" 'Missing: ranks 0-1 .*did not report'
 }
 
+# bats test_tags=out-of-tree
 @test "with the component missing on one host, the job ends and says so" {
     make_cluster 1 a b c
     boot b "mount -t tmpfs none '$COMMPATH_PREFIX/lib/commpath'"
@@ -53,6 +54,7 @@ on_for() {
     equal "$(pair 3 0 .bytes) $(jq -c '[.job.missing, .job.uncounted]' report.json)" '114 ["",""]'
 }
 
+# bats test_tags=out-of-tree
 @test "a component built for another Open MPI says so once, and only if asked" {
     [[ ${COMMPATH_FOREIGN-} ]] || skip "COMMPATH_FOREIGN names no folder with such a component"
     make_cluster 1 a b
@@ -125,6 +127,7 @@ connections_opened() {
     says "$output" '^[1-9][0-9]* wrapped'
 }
 
+# bats test_tags=out-of-tree
 @test "the component exports one symbol and links nothing new" {
     local library=$COMMPATH_PREFIX/lib/commpath/mca_hook_commpath.so
     equal "$(nm -D --defined-only "$library" | cut -d' ' -f3)" mca_hook_commpath_component

@@ -47,6 +47,7 @@ broken() {
     stopped "rank 1's rules 'rdma' were not verified" launch a,b --mca hook_commpath_json report.json "$TRAFFIC"
 }
 
+# bats test_tags=out-of-tree
 @test "a component built for another Open MPI verifies nothing" {
     [[ ${COMMPATH_FOREIGN-} ]] || skip "needs COMMPATH_FOREIGN"
     make_cluster 1 a b

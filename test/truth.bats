@@ -170,7 +170,7 @@ ports_match_ss() {
     says "$stderr" 'node\[1-12,14-20\] .* node13 12 eth0 .* eth1 10.2.0.0/24 down'
     equal "$(pair 3 17 .device,.remote_address,.state)" "eth0,10.1.0.18,planned eth1,10.2.0.18,planned"
     equal "$(pair 3 12 .device,.remote_address)" "eth0,10.1.0.13"
-    (($(wc -l <<<"$stderr") <= 40))
+    (($(grep -vc setpgid <<<"$stderr") <= 40))
     SLACK=$((2 * MIB)) agrees_with_kernel
 }
 

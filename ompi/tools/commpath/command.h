@@ -29,6 +29,7 @@ typedef struct {
 } commpath_command_t;
 
 extern const commpath_command_t commpath_command_env;
+extern const commpath_command_t commpath_command_doctor;
 extern const commpath_command_t commpath_command_show;
 extern const commpath_command_t commpath_command_paths;
 extern const commpath_command_t commpath_command_check;

@@ -7,8 +7,9 @@
 #include "opal/mca/common/commpath/render/print.h"
 
 static const commpath_command_t *const commands[] = {
-    &commpath_command_env,   &commpath_command_show, &commpath_command_paths,
-    &commpath_command_check, &commpath_command_fix,  &commpath_command_filter,
+    &commpath_command_env,    &commpath_command_doctor, &commpath_command_show,
+    &commpath_command_paths,  &commpath_command_check,  &commpath_command_fix,
+    &commpath_command_filter,
 };
 
 static int print_overview(FILE *out, int status)
@@ -85,7 +86,7 @@ static int dispatch(int argc, char **argv)
         return print_overview(stdout, COMMPATH_EXIT_FINE);
     }
     if (commpath_same(argv[1], "--version") || commpath_same(argv[1], "-V")) {
-        puts("commpath " COMMPATH_VERSION " (for Open MPI " COMMPATH_OMPI_VERSION ")");
+        puts("commpath " COMMPATH_VERSION);
         return COMMPATH_EXIT_FINE;
     }
     for (int i = 0; i < COMMPATH_COUNT(commands); i++) {

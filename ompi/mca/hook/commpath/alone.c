@@ -12,6 +12,8 @@
 #include "opal/mca/common/commpath/render/findings.h"
 #include "opal/util/proc.h"
 
+#define SECONDS_TO_EXPLAIN 2
+
 bool commpath_report_alone(commpath_pool_t *pool, const commpath_session_t *session,
                            commpath_report_t part, commpath_report_t *report)
 {
@@ -86,9 +88,14 @@ void commpath_explain_failed_init(commpath_session_t *session)
     const char *first = first_rank_pml(&pool);
     commpath_report_t report;
 
-    if (NULL != first && !commpath_same(first, commpath_pml_name())
-        && commpath_is_first_on_host(&pool, "pml-mismatch")
-        && commpath_report_alone(&pool, session, commpath_describe_rank(&pool, session), &report)) {
+    bool differs = NULL != first && !commpath_same(first, commpath_pml_name());
+
+    if (differs && !commpath_is_first_on_host(&pool, "pml-mismatch")) {
+        sleep(SECONDS_TO_EXPLAIN); /* returning aborts the job, and the rank that is explaining with
+                                      it */
+    } else if (differs
+               && commpath_report_alone(&pool, session, commpath_describe_rank(&pool, session),
+                                        &report)) {
         report.job.first_pml = first;
         save_only(session, &report);
         commpath_announce(&pool, &report, "pml-mismatch");

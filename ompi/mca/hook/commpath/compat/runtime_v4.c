@@ -58,7 +58,9 @@ static void open_directives(opal_list_t *list, opal_value_t *directive, commpath
 {
     OBJ_CONSTRUCT(list, opal_list_t);
     if (asking <= COMMPATH_LOCAL_IF_THERE) {
-        add_directive(list, directive, COMMPATH_KNOWN_ALREADY == asking ? OPAL_PMIX_OPTIONAL : OPAL_PMIX_IMMEDIATE, 0);
+        add_directive(list, directive,
+                      COMMPATH_KNOWN_ALREADY == asking ? OPAL_PMIX_OPTIONAL : OPAL_PMIX_IMMEDIATE,
+                      0);
     } else if (COMMPATH_LOCAL_SOON == asking) {
         /* ORTE answers for a remote rank at once, and prints a banner if a timeout fires. */
         add_directive(list, directive, OPAL_PMIX_TIMEOUT, 1);
@@ -71,21 +73,27 @@ static void close_directives(opal_list_t *list)
     OBJ_DESTRUCT(list);
 }
 
-commpath_pending_t *commpath_runtime_ask(opal_process_name_t owner, const char *key, commpath_asking_t asking)
+commpath_pending_t *commpath_runtime_ask(opal_process_name_t owner, const char *key,
+                                         commpath_asking_t asking)
 {
     commpath_pending_t *pending = commpath_pending_new();
     opal_value_t directive;
     opal_list_t directives;
 
     open_directives(&directives, &directive, asking);
-    if (NULL != pending && OPAL_SUCCESS != opal_pmix.get_nb(&owner, key, &directives, on_answer, pending)) {
+    /* PMIx reads the key later, on its own thread. */
+    key = NULL == pending ? NULL : commpath_strdup(&pending->pool, key);
+    if (NULL != pending
+        && (NULL == key
+            || OPAL_SUCCESS != opal_pmix.get_nb(&owner, key, &directives, on_answer, pending))) {
         commpath_pending_finish(pending);
     }
     close_directives(&directives);
     return pending;
 }
 
-commpath_value_t commpath_runtime_get(commpath_pool_t *pool, opal_process_name_t owner, const char *key, commpath_asking_t asking)
+commpath_value_t commpath_runtime_get(commpath_pool_t *pool, opal_process_name_t owner,
+                                      const char *key, commpath_asking_t asking)
 {
     commpath_value_t value = {.number = -1};
     opal_value_t *found = NULL;

@@ -32,7 +32,8 @@ const char *commpath_variable_text(commpath_pool_t *pool, const mca_base_var_t *
     if (MCA_BASE_VAR_TYPE_INT != variable->mbv_type) {
         return NULL;
     }
-    int number = variable->mbv_storage->intval;
+    /* The storage is an int, and not aligned as the union would be. */
+    int number = *(const int *) (const void *) variable->mbv_storage;
     if (NULL == words
         || OPAL_SUCCESS != words->string_from_value((mca_base_var_enum_t *) words, number, &word)) {
         return commpath_format(pool, "%d", number);

@@ -25,7 +25,7 @@ static void choose_path(opal_process_name_t name)
 {
     const mca_base_var_t *variable = commpath_variable_find("bml_r2_show_unreach_errors");
     bool unused = false;
-    bool *complains = NULL == variable ? &unused : &variable->mbv_storage->boolval;
+    bool *complains = NULL == variable ? &unused : (bool *) (void *) variable->mbv_storage;
     bool setting = *complains;
     ompi_proc_t *proc = (ompi_proc_t *) ompi_proc_for_name(name);
 
