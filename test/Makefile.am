@@ -50,7 +50,8 @@ bench: programs
 	    $(srcdir)/cluster/sandbox $(abs_srcdir)/bench/run $(PARTS)
 
 lint-flags:
-	@echo -std=gnu11 $(AM_CPPFLAGS) $(OMPI_CPPFLAGS) -I$(abs_top_builddir)
+	@echo -std=gnu11 $(AM_CPPFLAGS) $(OMPI_CPPFLAGS) -I$(abs_top_builddir)/ompi/tools/commpath \
+	    -DCOMMPATH_SOURCE_DIR=\"\"
 
 EXTRA_DIST = bench/run cluster fuzz/inputs fuzz/run helpers.bash programs samples vm $(srcdir)/*.bats
 CLEANFILES = $(mpi_programs) $(EXTRA_PROGRAMS)

@@ -129,7 +129,8 @@ connections_opened() {
 
 # bats test_tags=out-of-tree
 @test "the component exports one symbol and links nothing new" {
-    local library=$COMMPATH_PREFIX/lib/commpath/mca_hook_commpath.so
+    local library
+    library=$(echo "$COMMPATH_PREFIX"/lib/commpath/*/mca_hook_commpath.so)
     equal "$(nm -D --defined-only "$library" | cut -d' ' -f3)" mca_hook_commpath_component
     equal "$(objdump -p "$library" | awk '$1 == "NEEDED" && !/lib(mpi|c|dl|pthread|asan|ubsan)\.so/')" ""
 }

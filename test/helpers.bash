@@ -211,3 +211,9 @@ stopped() {
     equal "$(lines_with "$stderr" '^commpath:')" 1
     [[ $output != *done* ]]
 }
+
+# shape HOST INTERFACE MBITS: limits what the host sends there.
+shape() {
+    on "$1" tc qdisc replace dev "$2" root tbf rate "$3mbit" burst $(($3 * 250 + 65536)) latency 20ms
+    on "$1" sh -c 'echo 1 >/proc/sys/net/ipv4/tcp_sack'
+}

@@ -13,3 +13,6 @@ commpath_SOURCES = main.c
 commpath_LDADD = libcommand.la
 
 include installed.am
+
+EXTRA_DIST = page
+html.lo: page/page.css page/page.html page/page.js

@@ -35,5 +35,9 @@ extern const commpath_command_t commpath_command_paths;
 extern const commpath_command_t commpath_command_check;
 extern const commpath_command_t commpath_command_fix;
 extern const commpath_command_t commpath_command_filter;
+extern const commpath_command_t commpath_command_why;
+extern const commpath_command_t commpath_command_diff;
+extern const commpath_command_t commpath_command_html;
+extern const commpath_command_t commpath_command_probe;
 
 #endif

@@ -6,6 +6,7 @@
 
 #include "ompi/tools/commpath/flow_rows.h"
 #include "opal/mca/common/commpath/model/flows.h"
+#include "opal/mca/common/commpath/model/rails.h"
 #include "opal/mca/common/commpath/model/schema.h"
 #include "opal/mca/common/commpath/render/print.h"
 #include <stdlib.h>
@@ -150,6 +151,7 @@ static bool read_document(commpath_pool_t *pool, json_t *root, commpath_flows_t 
                                             fault.text + ('.' == fault.text[0]));
     }
     commpath_flows_sort(report);
+    commpath_trials_sort(report);
     return true;
 }
 

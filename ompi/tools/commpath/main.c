@@ -4,12 +4,17 @@
 
 #include "ompi/tools/commpath/command.h"
 #include "ompi/tools/commpath/installed.h"
+#include "opal/mca/common/commpath/render/findings.h"
 #include "opal/mca/common/commpath/render/print.h"
+#include <ctype.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 static const commpath_command_t *const commands[] = {
-    &commpath_command_env,    &commpath_command_doctor, &commpath_command_show,
-    &commpath_command_paths,  &commpath_command_check,  &commpath_command_fix,
-    &commpath_command_filter,
+    &commpath_command_env,   &commpath_command_doctor, &commpath_command_show,
+    &commpath_command_paths, &commpath_command_why,    &commpath_command_check,
+    &commpath_command_fix,   &commpath_command_filter, &commpath_command_diff,
+    &commpath_command_html,  &commpath_command_probe,
 };
 
 static int print_overview(FILE *out, int status)
@@ -76,6 +81,40 @@ static int run(const commpath_command_t *command, int argc, char **argv)
     return status;
 }
 
+/* How many letters must be added, dropped, changed or swapped to turn one word into the other. */
+static int distance(const char *typed, const char *name, int most)
+{
+    if (most < 0 || '\0' == *typed || '\0' == *name) {
+        return (int) (strlen(typed) + strlen(name));
+    }
+    if (tolower((unsigned char) *typed) == *name) {
+        return distance(typed + 1, name + 1, most);
+    }
+    int swapped = typed[1] == name[0] && typed[0] == name[1] ? 2 : 1;
+    int changed = distance(typed + swapped, name + swapped, most - 1);
+    int added = distance(typed + 1, name, most - 1);
+    int dropped = distance(typed, name + 1, most - 1);
+    return 1 + COMMPATH_MIN(changed, COMMPATH_MIN(added, dropped));
+}
+
+static int suggest(const char *typed)
+{
+    const char *nearest = NULL;
+    int least = 3;
+
+    for (int i = 0; i < COMMPATH_COUNT(commands); i++) {
+        int found = distance(typed, commands[i]->name, least);
+        nearest = found < least ? commands[i]->name : nearest;
+        least = COMMPATH_MIN(least, found);
+    }
+    if (NULL == nearest) {
+        commpath_complain("there is no command '%s' (--help lists them)", typed);
+    } else {
+        commpath_complain("there is no command '%s'; did you mean '%s'?", typed, nearest);
+    }
+    return COMMPATH_EXIT_BAD_INPUT;
+}
+
 static int dispatch(int argc, char **argv)
 {
     if (argc < 2) {
@@ -94,12 +133,14 @@ static int dispatch(int argc, char **argv)
             return run(commands[i], argc - 1, argv + 1);
         }
     }
-    commpath_complain("there is no command '%s' (--help lists them)", argv[1]);
-    return COMMPATH_EXIT_BAD_INPUT;
+    return suggest(argv[1]);
 }
 
 int main(int argc, char **argv)
 {
+    commpath_findings_in_colour = isatty(STDOUT_FILENO)
+                                  && '\0' == *commpath_or(getenv("NO_COLOR"), "")
+                                  && !commpath_same(getenv("TERM"), "dumb");
     int status = dispatch(argc, argv);
 
     if ((0 != fflush(stdout) || ferror(stdout)) && EPIPE != errno) {

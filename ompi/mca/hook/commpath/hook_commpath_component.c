@@ -11,6 +11,7 @@
 #include "ompi/mca/hook/commpath/compat/stock_table.h"
 #include "ompi/mca/hook/commpath/describe/describe.h"
 #include "ompi/mca/hook/commpath/job.h"
+#include "ompi/mca/hook/commpath/probe/probe.h"
 #include "ompi/mca/hook/commpath/require.h"
 #include "ompi/mca/hook/commpath/session.h"
 #include "ompi/mca/hook/commpath/stacks/counting.h"
@@ -66,6 +67,9 @@ static void start(void)
     session.own = commpath_describe_rank(&session.pool, &session);
     if (commpath_options_want_any(&session.options)) {
         commpath_gather_at_init(&session);
+    }
+    if (COMMPATH_NO_PROBE != session.options.probe) {
+        commpath_probe(&session);
     }
     commpath_watchdog_start(&session);
     if (session.reports_at_finalize) {

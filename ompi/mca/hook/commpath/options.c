@@ -173,6 +173,18 @@ static int read_number(commpath_pool_t *pool, commpath_options_t *options, int p
     return number < least ? otherwise : number;
 }
 
+/* The probe has one report, and is there to look at a job that the rules might stop. */
+static void adapt_to_probe(commpath_options_t *options)
+{
+    options->probe = commpath_same(getenv(COMMPATH_PROBE_REQUEST), "all")
+                         ? COMMPATH_PROBE_ALL_PAIRS
+                         : COMMPATH_PROBE_SOME_PAIRS;
+    options->print[COMMPATH_AT_INIT] = true;
+    options->print[COMMPATH_AT_FINALIZE] = options->save[COMMPATH_AT_FINALIZE] = false;
+    options->require = NULL;
+    options->stall = 0;
+}
+
 commpath_options_t commpath_options_read(commpath_pool_t *pool)
 {
     commpath_options_t options = {0};
@@ -206,6 +218,9 @@ commpath_options_t commpath_options_read(commpath_pool_t *pool)
                                              || !options.print[COMMPATH_AT_INIT]);
     options.stall = read_number(pool, &options, STALL, 0,
                                 commpath_options_want_any(&options) ? DEFAULT_STALL : 0);
+    if (NULL != getenv(COMMPATH_PROBE_REQUEST)) {
+        adapt_to_probe(&options);
+    }
     return options;
 }
 

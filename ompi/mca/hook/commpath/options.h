@@ -5,7 +5,10 @@
 #include "ompi_config.h"
 
 #include "opal/mca/common/commpath/base/text.h"
+#include "opal/mca/common/commpath/probe/request.h"
 #include "opal/mca/mca.h"
+
+enum { COMMPATH_NO_PROBE, COMMPATH_PROBE_SOME_PAIRS, COMMPATH_PROBE_ALL_PAIRS };
 
 typedef struct {
     bool print[2]; /* by phase */
@@ -16,6 +19,7 @@ typedef struct {
     const char *json;
     int pair_limit;
     int timeout;
+    int probe;
     const char *require;
     int stall;                   /* seconds; 0 for no notice */
     commpath_strings_t mistakes; /* for one rank to print */

@@ -95,7 +95,7 @@ static void collect(commpath_session_t *session)
     take_answers(session, &survey, &notice);
     if (pool->failed) {
         commpath_complain("no report: out of memory");
-    } else {
+    } else if (COMMPATH_NO_PROBE == session->options.probe) {
         commpath_deliver(&session->output, &session->options, report);
     }
     commpath_require_of(&session->options, pool->failed ? NULL : report);

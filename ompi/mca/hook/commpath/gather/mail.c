@@ -28,7 +28,19 @@ static const commpath_type_t *const types[] = {
     [COMMPATH_LAST_NOTICE] = &commpath_notice_type,
     [COMMPATH_TRAFFIC] = &commpath_traffic_type,
     [COMMPATH_RECEIPT] = &commpath_hello_type,
+    [COMMPATH_CARD] = &commpath_card_type,
+    [COMMPATH_PROBE_STEP] = &commpath_probing_type,
 };
+
+static const commpath_type_t *type_of(commpath_topic_t topic)
+{
+    return types[COMMPATH_MIN(topic, COMMPATH_PROBE_STEP)];
+}
+
+static bool is_at_finalize(commpath_topic_t topic)
+{
+    return COMMPATH_TRAFFIC == topic || COMMPATH_RECEIPT == topic;
+}
 
 static int rounds;
 
@@ -59,14 +71,6 @@ static const char *key_of(char key[KEY_SIZE], commpath_topic_t topic)
     return key;
 }
 
-double commpath_now(void)
-{
-    struct timespec now;
-
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double) now.tv_sec + (double) now.tv_nsec / 1e9;
-}
-
 void commpath_post(commpath_topic_t topic, const void *record, bool host_only)
 {
     static const char nothing = '\xff'; /* an unfinished number, which no decoder accepts */
@@ -78,7 +82,7 @@ void commpath_post(commpath_topic_t topic, const void *record, bool host_only)
         return;
     }
     if (NULL != record) {
-        commpath_encode(&scratch, types[topic], record, &bytes);
+        commpath_encode(&scratch, type_of(topic), record, &bytes);
     }
     if (scratch.failed || NULL == record
         || !commpath_runtime_put(key_of(key, topic), bytes.items, (size_t) bytes.count,
@@ -93,7 +97,7 @@ static commpath_asking_t asking_for(commpath_topic_t topic, commpath_sender_t se
     if (!sender.same_host) {
         return sender.may_leave ? COMMPATH_REMOTE_IF_THERE : COMMPATH_REMOTE_NOW;
     }
-    if (topic >= COMMPATH_TRAFFIC && sender.may_leave) {
+    if (is_at_finalize(topic) && sender.may_leave) {
         return COMMPATH_LOCAL_IF_THERE;
     }
     /* At finalize a late rank may need our progress, so we must not block. */
@@ -180,14 +184,14 @@ static outcome_t look(commpath_pool_t *pool, commpath_topic_t topic, commpath_se
     commpath_value_t value = fetch(&scratch, topic, sender);
     outcome_t outcome = value.owner_gone ? NOTHING : NOT_YET;
     silences = value.owner_gone ? silences + 1 : 0;
-    if (value.owner_gone && topic >= COMMPATH_TRAFFIC) {
+    if (value.owner_gone && is_at_finalize(topic)) {
         daemon_is_suspect = true;
         ompi_async_mpi_finalize = true; /* its fence could never end */
     }
 
     if (value.found && !scratch.failed) {
-        outcome = commpath_decode(pool, types[topic], value.bytes.items, (size_t) value.bytes.count,
-                                  record)
+        outcome = commpath_decode(pool, type_of(topic), value.bytes.items,
+                                  (size_t) value.bytes.count, record)
                       ? RECEIVED
                       : NOTHING;
     }
@@ -232,7 +236,7 @@ bool commpath_await(commpath_pool_t *pool, commpath_topic_t topic, commpath_send
             return RECEIVED == outcome;
         }
         double seconds = commpath_pause_after(commpath_now() - start, sender.pause);
-        if (topic >= COMMPATH_TRAFFIC) {
+        if (is_at_finalize(topic)) {
             commpath_pause(seconds);
         } else {
             commpath_sleep(seconds);

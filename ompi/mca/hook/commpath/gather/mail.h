@@ -5,6 +5,7 @@
 #ifndef COMMPATH_MAIL_H
 #define COMMPATH_MAIL_H
 
+#include "opal/mca/common/commpath/base/clock.h"
 #include "opal/mca/common/commpath/model/field.h"
 
 /* Each rank posts each of these once at most. */
@@ -14,8 +15,10 @@ typedef enum {
     COMMPATH_FIRST_NOTICE,
     COMMPATH_ANSWER,
     COMMPATH_LAST_NOTICE,
+    COMMPATH_CARD,
     COMMPATH_TRAFFIC,
-    COMMPATH_RECEIPT
+    COMMPATH_RECEIPT,
+    COMMPATH_PROBE_STEP /* and every number after it */
 } commpath_topic_t;
 
 #define COMMPATH_NO_DEADLINE 0.0
@@ -31,9 +34,6 @@ typedef struct {
 
 /* Starts afresh, with new keys. Returns how many rounds came before. */
 int commpath_next_round(void);
-
-/* Seconds on a steady clock. */
-double commpath_now(void);
 
 /* The time between tries of a rank that has waited so long. */
 double commpath_pause_after(double waited, double least);
@@ -55,7 +55,8 @@ void commpath_expect(commpath_topic_t topic, commpath_sender_t sender);
 /* Drops the questions for lower ranks, which will not be awaited after all. */
 void commpath_expect_none_below(int rank);
 
-/* Waits for the record, at finalize keeping MPI progressing. Looks once even if the deadline has passed. */
+/* Waits for the record, at finalize keeping MPI progressing. Looks once even if the deadline has
+ * passed. */
 bool commpath_await(commpath_pool_t *pool, commpath_topic_t topic, commpath_sender_t sender,
                     void *record);
 

@@ -7,6 +7,7 @@
 #include "opal/mca/common/commpath/model/flows.h"
 #include "opal/mca/common/commpath/model/medium.h"
 #include "opal/mca/common/commpath/model/plans.h"
+#include "opal/mca/common/commpath/model/rails.h"
 #include "opal/mca/common/commpath/model/schema.h"
 
 #define COLUMN(title, member, kind, text)                                                      \
@@ -65,6 +66,10 @@ static const commpath_field_t columns[] = {
           "planned, connected, used, unreachable or unknown"),
     COLUMN("bytes", flow.bytes, LONG, "sent on this path, with Open MPI's headers"),
     COLUMN("messages", flow.messages, LONG, "transfers on this path; a large message is several"),
+    WORDS("trial", trial.outcome, commpath_outcome_names,
+          "how the probe's or a stalled connection fared"),
+    COLUMN("measured_speed", trial.speed, INT, "by the probe, in Mbit/s"),
+    COLUMN("measured_latency", trial.latency, LONG, "by the probe, in nanoseconds one way"),
     COLUMN("note", lane.note, STRING, "why something is unknown or unreachable"),
 };
 
@@ -80,6 +85,12 @@ static commpath_device_t device_or_blank(const commpath_report_t *report, int ho
 static void add_device_facts(const commpath_report_t *report, int host, int peer,
                              commpath_path_t *path)
 {
+    const commpath_trial_t *trial = commpath_same(path->plane, "mpi") ? commpath_trial_find(
+                                        report, host, peer, path->lane.module.device)
+                                                                      : NULL;
+
+    path->trial = NULL == trial ? (commpath_trial_t){.outcome = -1, .latency = -1, .speed = -1}
+                                : *trial;
     path->to_job = -1;
     path->medium = commpath_medium_of(report, host, &path->lane.module);
     path->exit = device_or_blank(report, host, commpath_lane_exit(&path->lane));

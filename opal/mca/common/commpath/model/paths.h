@@ -18,7 +18,8 @@ typedef struct {
     commpath_device_t entry;
     int scope;
     commpath_lane_t lane;
-    commpath_flow_t flow; /* without ranks on out-of-band rows and host totals */
+    commpath_trial_t trial; /* between the two hosts; blank if there was none */
+    commpath_flow_t flow;   /* without ranks on out-of-band rows and host totals */
 } commpath_path_t;
 
 /* The columns of `commpath paths`. */

@@ -49,6 +49,23 @@ typedef struct {
     commpath_strings_t transports;
 } commpath_target_t;
 
+/* How a host's leader can be probed. */
+typedef struct {
+    const char *host;
+    int port;     /* -1 if it could not listen */
+    int64_t asks; /* its token */
+    int64_t answers;
+    int has_rdma;
+    commpath_strings_t transports;
+    COMMPATH_LIST(commpath_address_t) addresses; /* of the interfaces that its stack opened */
+} commpath_card_t;
+
+/* What the probe's ranks tell each other: its leaders, or trials done or to be done. */
+typedef struct {
+    commpath_set_t leaders;
+    commpath_trials_t trials;
+} commpath_probing_t;
+
 /* Sent down from the collector. */
 typedef struct {
     commpath_set_t missing;

@@ -192,6 +192,18 @@ commpath_set_t commpath_ranks_in(commpath_pool_t *pool, const commpath_report_t 
     return ranks;
 }
 
+commpath_set_t commpath_ranks_on(commpath_pool_t *pool, const commpath_report_t *report,
+                                 commpath_set_t hosts)
+{
+    commpath_set_t ranks = {0};
+
+    COMMPATH_EACH (host, hosts) {
+        commpath_set_append(pool, &ranks, report->ranks_of_host[*host]);
+    }
+    commpath_set_tidy(&ranks);
+    return ranks;
+}
+
 const char *commpath_host_names(commpath_pool_t *pool, const commpath_report_t *report,
                                 commpath_set_t hosts)
 {

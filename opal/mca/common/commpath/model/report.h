@@ -276,6 +276,8 @@ typedef struct {
     const char *seen_address; /* the sender's, as the receiver saw it */
     int64_t latency;          /* nanoseconds, one way */
     int speed;                /* Mbit/s */
+    int at_least;             /* a CPU, not the link, set that speed */
+    int alone;                /* no other trial ran beside it */
 } commpath_trial_t;
 
 typedef COMMPATH_LIST(commpath_trial_t) commpath_trials_t;
@@ -326,6 +328,10 @@ commpath_set_t commpath_hosts_in(commpath_pool_t *pool, const commpath_report_t 
                                  commpath_set_t groups);
 commpath_set_t commpath_ranks_in(commpath_pool_t *pool, const commpath_report_t *report,
                                  commpath_set_t groups);
+
+/* The ranks of a set of hosts. */
+commpath_set_t commpath_ranks_on(commpath_pool_t *pool, const commpath_report_t *report,
+                                 commpath_set_t hosts);
 
 /* "node[1-4]" for a set of hosts. */
 const char *commpath_host_names(commpath_pool_t *pool, const commpath_report_t *report,

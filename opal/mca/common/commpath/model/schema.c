@@ -238,6 +238,8 @@ static const commpath_field_t trial_fields[] = {
     STRING(seen_address),
     LONG(latency),
     INT(speed),
+    FLAG(at_least),
+    FLAG(alone),
 };
 const commpath_type_t commpath_trial_type = COMMPATH_TYPE(RECORD, trial_fields);
 #undef RECORD
@@ -308,6 +310,23 @@ static const commpath_field_t target_fields[] = {
     ARRAY(transports, COMMPATH_STRING),
 };
 static const commpath_type_t target_type = COMMPATH_TYPE(RECORD, target_fields);
+#undef RECORD
+
+#define RECORD commpath_card_t
+static const commpath_field_t card_fields[] = {STRING(host),
+                                               INT(port),
+                                               LONG(asks),
+                                               LONG(answers),
+                                               FLAG(has_rdma),
+                                               ARRAY(transports, COMMPATH_STRING),
+                                               RECORDS(addresses, address_type)};
+const commpath_type_t commpath_card_type = COMMPATH_TYPE(RECORD, card_fields);
+#undef RECORD
+
+#define RECORD commpath_probing_t
+static const commpath_field_t probing_fields[] = {SET(leaders),
+                                                  RECORDS(trials, commpath_trial_type)};
+const commpath_type_t commpath_probing_type = COMMPATH_TYPE(RECORD, probing_fields);
 #undef RECORD
 
 #define RECORD commpath_notice_t

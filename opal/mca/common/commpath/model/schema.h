@@ -20,6 +20,8 @@ extern const commpath_type_t commpath_hello_type;
 extern const commpath_type_t commpath_description_type;
 extern const commpath_type_t commpath_traffic_type;
 extern const commpath_type_t commpath_notice_type;
+extern const commpath_type_t commpath_card_type;
+extern const commpath_type_t commpath_probing_type;
 
 extern const char *const commpath_state_names[];
 extern const char *const commpath_role_names[];

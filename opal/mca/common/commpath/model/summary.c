@@ -1,10 +1,12 @@
 #include "opal/mca/common/commpath/model/summary.h"
 
+#include "opal/mca/common/commpath/base/text.h"
 #include "opal/mca/common/commpath/model/flows.h"
 #include "opal/mca/common/commpath/model/medium.h"
 #include "opal/mca/common/commpath/model/merge.h"
 #include "opal/mca/common/commpath/model/plans.h"
 #include "opal/mca/common/commpath/model/schema.h"
+#include "opal/mca/common/commpath/model/words.h"
 
 typedef struct {
     commpath_pool_t *pool;
@@ -241,4 +243,29 @@ commpath_sections_t commpath_summarise(commpath_pool_t *pool, const commpath_rep
     }
     COMMPATH_SORT(summary.sections, nearest_first);
     return summary.sections;
+}
+
+const char *commpath_peer_words(commpath_pool_t *pool, const commpath_report_t *report,
+                                const commpath_section_t *section)
+{
+    static const char *const scopes[] = {"itself", "same host", "other hosts"};
+
+    if (0 == section->to.count) {
+        return section->outside ? "other jobs" : "missing ranks";
+    }
+    return section->to_all || COMMPATH_SELF == section->scope
+               ? scopes[section->scope]
+               : commpath_group_words(pool, report, section->to);
+}
+
+const char *commpath_way_words(commpath_pool_t *pool, const commpath_section_t *section)
+{
+    commpath_strings_t lanes = {0};
+
+    COMMPATH_EACH (total, section->totals) {
+        if (COMMPATH_ALL_LANES != total->lane->role) {
+            commpath_strings_add_once(pool, &lanes, commpath_lane_words(pool, total->lane));
+        }
+    }
+    return commpath_join(pool, lanes, " + ");
 }

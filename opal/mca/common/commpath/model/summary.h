@@ -30,4 +30,11 @@ typedef COMMPATH_LIST(commpath_section_t) commpath_sections_t;
 /* Nearest scope first; within a section, the heaviest lane first. */
 commpath_sections_t commpath_summarise(commpath_pool_t *pool, const commpath_report_t *report);
 
+/* "other hosts", "node[1-4]". */
+const char *commpath_peer_words(commpath_pool_t *pool, const commpath_report_t *report,
+                                const commpath_section_t *section);
+
+/* "tcp eth0 + tcp eth1". */
+const char *commpath_way_words(commpath_pool_t *pool, const commpath_section_t *section);
+
 #endif

@@ -5,6 +5,7 @@
 #include "opal/mca/common/commpath/base/index.h"
 #include "opal/mca/common/commpath/base/ip.h"
 #include "opal/mca/common/commpath/model/medium.h"
+#include <inttypes.h>
 
 #define LONGEST_LIST 240
 
@@ -104,6 +105,26 @@ const char *commpath_speed_words(commpath_pool_t *pool, int mbits)
     }
     return commpath_phrase(pool, "%s Gbit/s",
                            commpath_format_fraction(number, mbits * INT64_C(1000)));
+}
+
+const char *commpath_link_words(commpath_pool_t *pool, const commpath_device_t *device)
+{
+    return commpath_same(device->state, "up") ? commpath_speed_words(pool, device->speed)
+                                              : device->state;
+}
+
+const char *commpath_bytes_words(commpath_pool_t *pool, int64_t bytes)
+{
+    char text[COMMPATH_NUMBER_SIZE];
+
+    return bytes < 0 ? "" : commpath_phrase(pool, "%s", commpath_format_bytes(text, bytes));
+}
+
+const char *commpath_latency_words(commpath_pool_t *pool, int64_t nanoseconds)
+{
+    return nanoseconds < 0 ? ""
+                           : commpath_phrase(pool, "%" PRId64 ".%d us", nanoseconds / 1000,
+                                             (int) (nanoseconds % 1000 / 100));
 }
 
 const char *commpath_percent_words(commpath_pool_t *pool, int64_t part, int64_t whole)

@@ -36,6 +36,15 @@ const char *commpath_setting_words(commpath_pool_t *pool, const commpath_setting
 /* "10 Gbit/s", or "" if unknown. */
 const char *commpath_speed_words(commpath_pool_t *pool, int mbits);
 
+/* Its speed if it is up; otherwise its state, which may be NULL. */
+const char *commpath_link_words(commpath_pool_t *pool, const commpath_device_t *device);
+
+/* "1.5 MiB", or "" if unknown. */
+const char *commpath_bytes_words(commpath_pool_t *pool, int64_t bytes);
+
+/* "12.5 us" from nanoseconds, or "" if unknown. */
+const char *commpath_latency_words(commpath_pool_t *pool, int64_t nanoseconds);
+
 /* "39%"; "<1%" for what would round to nothing. */
 const char *commpath_percent_words(commpath_pool_t *pool, int64_t part, int64_t whole);
 

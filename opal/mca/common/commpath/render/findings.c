@@ -4,15 +4,19 @@
 #include "opal/mca/common/commpath/model/words.h"
 #include "opal/mca/common/commpath/render/print.h"
 
+bool commpath_findings_in_colour;
+
 void commpath_print_finding(FILE *out, commpath_pool_t *pool, const commpath_report_t *report,
                             const commpath_finding_t *finding, const char *lead)
 {
+    static const char *const colours[] = {"\033[1m", "\033[1;33m", "\033[1;31m"};
     const char *repeated = commpath_changes_repeated(pool, report, finding->changes);
 
-    commpath_print_wrapped(out, NULL, 0,
-                           commpath_phrase(pool, "%s%s [%s] %s", lead,
-                                           commpath_severity_names[finding->severity], finding->id,
-                                           finding->message));
+    fputs(commpath_findings_in_colour ? colours[finding->severity] : "", out);
+    int column = fprintf(out, "%s%s [%s]", lead, commpath_severity_names[finding->severity],
+                         finding->id);
+    fputs(commpath_findings_in_colour ? "\033[0m " : " ", out);
+    commpath_print_onward(out, column + 1, 0, finding->message);
     if (finding->changes.count > 0) {
         /* Never wrapped, so that it can be copied. */
         fputs("  fix: ", out);

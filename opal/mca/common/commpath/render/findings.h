@@ -6,6 +6,9 @@
 
 #include "opal/mca/common/commpath/findings/findings.h"
 
+/* Set by the command, for a terminal. */
+extern bool commpath_findings_in_colour;
+
 void commpath_print_finding(FILE *out, commpath_pool_t *pool, const commpath_report_t *report,
                             const commpath_finding_t *finding, const char *lead);
 

@@ -46,7 +46,9 @@ static void write_string(FILE *out, const char *text)
     for (int length; '\0' != *text; text += COMMPATH_MAX(length, 1)) {
         unsigned char byte = (unsigned char) *text;
         length = commpath_printable_length(text);
-        if (0 == length) {
+        /* Without '<', the text can stand inside a page's script element. */
+        if (0 == length || '<' == byte) {
+            length = 0;
             fprintf(out, byte < 0x80 ? "\\u%04x" : "\\\\x%02x", byte);
         } else if ('"' == byte || '\\' == byte) {
             putc_unlocked('\\', out);
@@ -135,17 +137,6 @@ void commpath_json_record(FILE *out, commpath_pool_t *pool, const commpath_type_
     putc_unlocked('{', out);
     write_fields(out, pool, type, record, true, false);
     putc_unlocked('}', out);
-}
-
-void commpath_json_list(FILE *out, commpath_pool_t *pool, const commpath_type_t *type,
-                        const void *records, int count)
-{
-    fputc('[', out);
-    for (int i = 0; i < count; i++) {
-        fputs(0 == i ? "\n  " : ",\n  ", out);
-        commpath_json_record(out, pool, type, (const char *) records + (size_t) i * type->size);
-    }
-    fputs(count > 0 ? "\n]\n" : "]\n", out);
 }
 
 void commpath_json_report(FILE *out, commpath_pool_t *pool, const commpath_report_t *report)

@@ -14,10 +14,6 @@
 void commpath_json_record(FILE *out, commpath_pool_t *pool, const commpath_type_t *type,
                           const void *record);
 
-/* An array of records, a line each. */
-void commpath_json_list(FILE *out, commpath_pool_t *pool, const commpath_type_t *type,
-                        const void *records, int count);
-
 /* The saved report, with a line for each host, group, lane and flow. */
 void commpath_json_report(FILE *out, commpath_pool_t *pool, const commpath_report_t *report);
 

@@ -44,13 +44,19 @@ static const char *word_end(const char *text, int room)
 void commpath_print_wrapped(FILE *out, const char *lead, int indent, const char *text)
 {
     int column = commpath_print_inert(out, lead);
-    bool spaced = false;
 
     if (column > 0 && column >= indent) {
         fputc('\n', out);
         column = 0;
     }
-    column += fprintf(out, "%*s", indent - column, "");
+    fprintf(out, "%*s", indent - column, "");
+    commpath_print_onward(out, indent, indent, text);
+}
+
+void commpath_print_onward(FILE *out, int column, int indent, const char *text)
+{
+    bool spaced = false;
+
     for (text = commpath_or(text, ""); '\0' != *text; text += strspn(text, " ")) {
         const char *end = word_end(text, COMMPATH_PAGE_WIDTH - indent);
         if (column > indent

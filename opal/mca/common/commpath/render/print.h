@@ -17,6 +17,9 @@ int commpath_print_inert(FILE *out, const char *text);
  */
 void commpath_print_wrapped(FILE *out, const char *lead, int indent, const char *text);
 
+/* The same, on a line that has reached `column`. */
+void commpath_print_onward(FILE *out, int column, int indent, const char *text);
+
 /* "commpath: MESSAGE" on standard error, in one write. */
 void commpath_complain(const char *format, ...) COMMPATH_PRINTF(1);
 

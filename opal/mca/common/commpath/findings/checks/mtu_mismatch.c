@@ -1,6 +1,7 @@
 /* Devices in one network that disagree on the largest packet. */
 #include "opal/mca/common/commpath/findings/check.h"
 #include "opal/mca/common/commpath/findings/networks.h"
+#include "opal/mca/common/commpath/findings/trials.h"
 
 static bool counts(const commpath_nic_t *nic)
 {
@@ -52,4 +53,5 @@ void commpath_check_mtu_mismatch(commpath_case_t *c)
     COMMPATH_EACH (network, networks) {
         check_network(c, network);
     }
+    commpath_find_failed_trials(c, true);
 }

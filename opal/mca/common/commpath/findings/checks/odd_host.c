@@ -1,6 +1,7 @@
 /* A host that is worse off than the others. No option mends hardware, so there is no fix. */
 #include "opal/mca/common/commpath/findings/check.h"
 #include "opal/mca/common/commpath/findings/networks.h"
+#include "opal/mca/common/commpath/findings/trials.h"
 
 #define CONSEQUENCE "The job will wait for its messages."
 
@@ -91,4 +92,5 @@ void commpath_check_odd_host(commpath_case_t *c)
     }
     check_counts(c, true);
     check_counts(c, false);
+    commpath_find_slow_hosts(c);
 }

@@ -1,5 +1,6 @@
 /* Small messages ignore the weights, and can pile onto the slowest link. */
 #include "opal/mca/common/commpath/findings/check.h"
+#include "opal/mca/common/commpath/findings/trials.h"
 #include <inttypes.h>
 
 #define FEWEST_MESSAGES 10
@@ -29,6 +30,7 @@ static const commpath_lane_t *fastest_in(const commpath_section_t *section)
 
 void commpath_check_slow_rail(commpath_case_t *c)
 {
+    commpath_find_wrong_speeds(c);
     COMMPATH_EACH (link, c->links) {
         const commpath_lane_t *lane = link->lane;
         const commpath_lane_t *fastest = fastest_in(link->section);

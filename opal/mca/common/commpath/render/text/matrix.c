@@ -12,22 +12,10 @@ typedef struct {
     uint32_t cells[MOST_HOSTS][MOST_HOSTS]; /* a bit for each way */
 } grid_t;
 
-static const char *way_of(commpath_pool_t *pool, const commpath_section_t *section)
-{
-    commpath_strings_t lanes = {0};
-
-    COMMPATH_EACH (total, section->totals) {
-        if (COMMPATH_ALL_LANES != total->lane->role) {
-            commpath_strings_add_once(pool, &lanes, commpath_lane_words(pool, total->lane));
-        }
-    }
-    return commpath_join(pool, lanes, " + ");
-}
-
 static void mark(grid_t *grid, const commpath_section_t *section)
 {
     const commpath_group_t *groups = grid->page->report->groups.items;
-    const char *way = way_of(grid->page->pool, section);
+    const char *way = commpath_way_words(grid->page->pool, section);
 
     commpath_strings_add_once(grid->page->pool, &grid->ways, way);
     int letter = commpath_strings_find(grid->ways, way);

@@ -30,6 +30,7 @@ void commpath_page_say(commpath_page_t *page, const char *format, ...) COMMPATH_
 void commpath_page_hosts(commpath_page_t *page);
 void commpath_page_paths(commpath_page_t *page);
 void commpath_page_matrix(commpath_page_t *page);
+void commpath_page_rails(commpath_page_t *page);
 void commpath_page_unused(commpath_page_t *page);
 void commpath_page_devices(commpath_page_t *page);
 void commpath_page_ranks(commpath_page_t *page);

@@ -37,18 +37,6 @@ static const char *number_cell(commpath_pool_t *pool, int number)
     return number < 0 ? NULL : commpath_format(pool, "%d", number);
 }
 
-static const char *peers_cell(commpath_page_t *page, const commpath_section_t *section)
-{
-    static const char *const scopes[] = {"itself", "same host", "other hosts"};
-
-    if (0 == section->to.count) {
-        return section->outside ? "other jobs" : "missing ranks";
-    }
-    return section->to_all || COMMPATH_SELF == section->scope
-               ? scopes[section->scope]
-               : commpath_group_words(page->pool, page->report, section->to);
-}
-
 static void add_outcome(commpath_page_t *page, const commpath_section_t *section,
                         const commpath_total_t *total, const char **cells)
 {
@@ -113,7 +101,7 @@ static void add_section(layout_t *layout, const commpath_section_t *section, con
         row_t row = make_row(page, section, total, hosts);
         if (total == section->totals.items) {
             row.cells[FROM] = commpath_same(from, *above) ? "" : from;
-            row.cells[TO] = peers_cell(page, section);
+            row.cells[TO] = commpath_peer_words(page->pool, page->report, section);
         }
         COMMPATH_ADD(page->pool, layout->rows, row);
         if (NULL != total->lane->note) {

@@ -131,12 +131,14 @@ static void print_gaps(commpath_page_t *page)
 
 static void print_list(commpath_page_t *page, const char *columns, bool only_oob)
 {
-    commpath_listing_t listing = {.only_oob = only_oob};
+    commpath_listing_t listing = {0};
     commpath_error_t error;
 
-    if (commpath_columns_parse(page->pool, columns, &listing.columns, &error)) {
+    if (commpath_columns_parse(page->pool, &commpath_path_type, columns, &listing.columns,
+                               &error)) {
         fputc('\n', page->out);
-        commpath_print_paths(page->out, page->pool, page->report, &listing);
+        commpath_print_paths(page->out, page->pool, page->report, &listing,
+                             (commpath_selection_t){0}, only_oob);
     }
 }
 
@@ -175,6 +177,7 @@ bool commpath_print_report(FILE *out, const commpath_report_t *report, int detai
         commpath_page_hosts(&page);
         commpath_page_paths(&page);
         commpath_page_matrix(&page);
+        commpath_page_rails(&page);
         commpath_page_unused(&page);
     }
     if (!pool.failed && COMMPATH_SUMMARY != detail) {

@@ -1,0 +1,11 @@
+#include "opal/mca/common/commpath/base/clock.h"
+
+#include <time.h>
+
+double commpath_now(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double) now.tv_sec + (double) now.tv_nsec / 1e9;
+}
