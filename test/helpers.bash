@@ -22,6 +22,11 @@ setup() {
     export HOME=$BATS_TEST_TMPDIR
 }
 
+# A daemon that outlives a failed test would keep bats waiting.
+teardown() {
+    cluster_reset
+}
+
 # The ids of report.json's errors and warnings.
 faults() {
     commpath check --json report.json | jq -r 'map(select(.severity != "note").id) | unique | join(" ")'
@@ -210,10 +215,4 @@ stopped() {
     says "$stderr" "stops the job: $pattern"
     equal "$(lines_with "$stderr" '^commpath:')" 1
     [[ $output != *done* ]]
-}
-
-# shape HOST INTERFACE MBITS: limits what the host sends there.
-shape() {
-    on "$1" tc qdisc replace dev "$2" root tbf rate "$3mbit" burst $(($3 * 250 + 65536)) latency 20ms
-    on "$1" sh -c 'echo 1 >/proc/sys/net/ipv4/tcp_sack'
 }

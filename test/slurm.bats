@@ -52,3 +52,10 @@ start_slurm() {
         "the rule 'no-tcp' is broken.*the rule 'shared-memory' is broken: on c, ranks send to ranks on the same host by tcp" \
         slurm_run -N 3 --ntasks-per-node 2 sh -c '[ "$SLURMD_NODENAME" != c ] || export OMPI_MCA_btl=tcp,self; exec "$0"' "$TRAFFIC"
 }
+
+@test "the probe runs under srun" {
+    make_cluster 2 a b c d
+    start_slurm
+    run -0 slurm_run -N 4 --ntasks-per-node 2 commpath probe --json report.json
+    equal "$(jq -c '.trials | [(map(.outcome) | unique), (map(.from) | unique)]' report.json)" '[["works"],[0,2,4,6]]'
+}

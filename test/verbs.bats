@@ -146,3 +146,9 @@ with_fix() {
     run -0 --separate-stderr commpath filter report.json
     says "$output $stderr" 'udp port 4791.*capture on the RDMA device'
 }
+
+@test "the probe measures RDMA through MPI" {
+    on_stack ucx 1 "$(command -v commpath)" probe
+    equal "$(jq -c '.trials | map([.device, .outcome, .speed > 0, .latency > 0]) | unique' report.json)" '[["rxe1:1","works",true,true]]'
+    ((MOVED[1] > 1000 && MOVED[0] == 0))
+}

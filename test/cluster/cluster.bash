@@ -80,6 +80,12 @@ routed_cluster() {
     echo 1 >/proc/sys/net/ipv4/ip_forward
 }
 
+# shape HOST INTERFACE MBITS: limits what the host sends there.
+shape() {
+    on "$1" tc qdisc replace dev "$2" root tbf rate "$3mbit" burst $(($3 * 250 + 65536)) latency 20ms
+    on "$1" sh -c 'echo 1 >/proc/sys/net/ipv4/tcp_sack'
+}
+
 # on HOST COMMAND...
 on() {
     "$CLUSTER_TOOLS/enter" "$@"

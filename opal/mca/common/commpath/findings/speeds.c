@@ -6,12 +6,14 @@
 #define SMALL_MESSAGE 8192  /* bytes, for choosing the quickest rail */
 #define USUAL_LATENCY 100   /* btl/tcp's default */
 
-/* A trial that shared the machines is judged only against others that did. */
-static bool is_slow(const commpath_report_t *report, const commpath_trial_t *trial, int usual,
-                    bool usual_ran_alone)
+/* A trial that shared the machines is judged against others that did, and more warily. */
+static bool is_slow(const commpath_report_t *report, const commpath_rail_t *rail,
+                    const commpath_trial_t *trial)
 {
-    return NULL != trial && trial->at_least <= 0 && (trial->alone > 0 || !usual_ran_alone)
-           && commpath_usable_speed(report, trial) < SLOW_PART * usual;
+    return NULL != trial && trial->at_least <= 0
+           && commpath_usable_speed(report, trial) < (trial->alone > 0
+                                                          ? SLOW_PART * rail->usable
+                                                          : SLOW_PART / 2 * rail->usual_together);
 }
 
 /* Each host is judged by its best partner, so a slow host does not make its partners look slow. */
@@ -20,9 +22,9 @@ static void check_ends(commpath_case_t *c, const commpath_rail_t *rail)
     /* With two hosts, neither is the odd one. */
     for (int i = 0; rail->ends.count > 2 && NULL != rail->typical && i < rail->ends.count; i++) {
         const commpath_rail_end_t *end = &rail->ends.items[i];
-        bool sends = is_slow(c->report, end->sent, rail->usable, rail->typical->alone > 0);
+        bool sends = is_slow(c->report, rail, end->sent);
         const commpath_trial_t *trial = sends ? end->sent : end->received;
-        if (is_slow(c->report, trial, rail->usable, rail->typical->alone > 0)) {
+        if (is_slow(c->report, rail, trial)) {
             commpath_find(
                 c, COMMPATH_WARNING, end->host,
                 "%s %s only %s, where other hosts reach %s. The job will wait for its messages.",

@@ -39,13 +39,16 @@ static commpath_rail_end_t *end_for(survey_t *survey, commpath_rail_t *rail, int
     return NULL == place || survey->pool->failed ? NULL : &rail->ends.items[*place];
 }
 
-/* One that ran alone counts for more than any that shared the machines and switches. */
+/* One that ran alone is the better witness, unless it is far slower: then its partner was to blame.
+ */
+static int64_t merit(const commpath_trial_t *trial)
+{
+    return trial->speed * (trial->alone > 0 ? INT64_C(3) : 2);
+}
+
 static const commpath_trial_t *better(const commpath_trial_t *best, const commpath_trial_t *other)
 {
-    bool wins = NULL == best || (other->alone > 0) > (best->alone > 0)
-                || ((other->alone > 0) == (best->alone > 0) && other->speed > best->speed);
-
-    return wins ? other : best;
+    return NULL == best || merit(other) > merit(best) ? other : best;
 }
 
 /* Routed hosts have a subnet each, so a rail that leaves its subnet goes by the device's name. */
@@ -121,7 +124,11 @@ static void conclude(survey_t *survey, commpath_rail_t *rail, commpath_ints_t la
         }
     }
     bool alone = best[1].count > 0;
-    COMMPATH_SORT(best[alone], by_speed);
+    COMMPATH_SORT(best[0], by_speed);
+    COMMPATH_SORT(best[1], by_speed);
+    rail->usual_together = 0 == best[0].count ? -1
+                                              : commpath_usable_speed(
+                                                  survey->report, best[0].items[best[0].count / 2]);
     COMMPATH_SORT(latencies, by_value);
     int count = best[alone].count;
     rail->typical =

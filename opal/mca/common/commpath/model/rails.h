@@ -21,8 +21,9 @@ typedef struct {
     int claimed;
     int64_t latency; /* the median */
     const commpath_trial_t
-        *typical; /* the middle one of the hosts' best, of those that ran alone if any did */
-    int usable;   /* its speed; or the claimed one, if that is less or a CPU was the limit */
+        *typical;       /* the middle one of the hosts' best, of those that ran alone if any did */
+    int usable;         /* its speed; or the claimed one, if that is less or a CPU was the limit */
+    int usual_together; /* the same of the middle one of those that did not, or -1 */
 } commpath_rail_t;
 
 typedef COMMPATH_LIST(commpath_rail_t) commpath_rails_t;

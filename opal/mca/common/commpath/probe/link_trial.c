@@ -290,6 +290,7 @@ static int try_bulk(int fd, const char *zeros, double seconds, commpath_trial_t 
         return COMMPATH_LARGE_PACKETS_LOST;
     }
     trial->speed = (int) COMMPATH_MIN(be64toh(message.number), INT32_MAX);
+    trial->speed -= trial->speed < 10000 ? 0 : trial->speed % 100; /* no false precision */
     trial->at_least = busy || 0 != message.word;
     return COMMPATH_WORKS;
 }
