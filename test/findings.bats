@@ -200,6 +200,8 @@ bridged_cluster() {
     says "$stderr" 'eth0 has 10% of the bandwidth but carried 100%'
     cured a,b "${weights[@]}" "$TRAFFIC" send:0:1:64:1000
     equal "$(bytes '.plane == "mpi" and .device == "eth0"')" 0
+    job a,b "${weights[@]}" "${FIX[@]}" "$TRAFFIC" ring:$MIB:10
+    near "$(bytes '.from_rank == 0 and .device == "eth0"')" $MIB 10
 }
 
 @test "shared-egress" {

@@ -49,12 +49,12 @@ finding() {
 
 # cured HOSTS MPIRUN_ARGUMENTS...: with the fix for report.json, the job passes and is healthy.
 cured() {
-    local hosts=$1 fix
+    local hosts=$1
     shift
-    eval "fix=($(commpath fix report.json))"
-    echo "fix: ${fix[*]}"
-    ((${#fix[@]} > 0))
-    FAULTS='' DISPLAY_AT=mpi_finalize job "$hosts" "${fix[@]}" "$@"
+    eval "FIX=($(commpath fix report.json))"
+    echo "fix: ${FIX[*]}"
+    ((${#FIX[@]} > 0))
+    FAULTS='' DISPLAY_AT=mpi_finalize job "$hosts" "${FIX[@]}" "$@"
 }
 
 # start_job HOSTS MPIRUN_ARGUMENTS...: in the background, writing to job.log and report.json.

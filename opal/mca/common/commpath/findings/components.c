@@ -98,3 +98,18 @@ bool commpath_switch_to_ucx(commpath_pool_t *pool, commpath_changes_t *changes,
     }
     return true;
 }
+
+void commpath_keep_all_rails(commpath_pool_t *pool, commpath_changes_t *changes,
+                             const commpath_profile_t *profile)
+{
+    /* With several links on one interface, use_all_rdma can hang; without puts, it is not needed.
+     */
+    COMMPATH_EACH (module, profile->modules) {
+        if (module->link > 0) {
+            commpath_change(pool, changes, "btl_tcp_flags",
+                            "send,inplace,need-ack,need-csum,hetero-rdma");
+            return;
+        }
+    }
+    commpath_change(pool, changes, "pml_ob1_use_all_rdma", "1");
+}

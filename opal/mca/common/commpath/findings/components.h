@@ -20,6 +20,10 @@ const char *commpath_shared_memory_btl(const commpath_profile_t *profile);
 /* Whether the btl setting is a list that asks for a network. */
 bool commpath_btl_list_names_network(commpath_pool_t *pool, const commpath_profile_t *profile);
 
+/* Once latencies differ, ob1 would put large messages on the quickest link alone. */
+void commpath_keep_all_rails(commpath_pool_t *pool, commpath_changes_t *changes,
+                             const commpath_profile_t *profile);
+
 /* Selects pml ucx on whatever hardware there is. False if it is not installed. */
 bool commpath_switch_to_ucx(commpath_pool_t *pool, commpath_changes_t *changes,
                             const commpath_profile_t *profile);

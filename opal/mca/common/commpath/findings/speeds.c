@@ -1,3 +1,4 @@
+#include "opal/mca/common/commpath/findings/components.h"
 #include "opal/mca/common/commpath/findings/trials.h"
 #include "opal/mca/common/commpath/model/rails.h"
 
@@ -114,6 +115,8 @@ static void retune(commpath_case_t *c, commpath_remedy_t *remedy, useds_t used)
     }
     if (changes.count == 2 * names) {
         remedy->changes = changes;
+        commpath_keep_all_rails(c->pool, &remedy->changes,
+                                commpath_link_profile(c->report, used.items[0].link));
     }
 }
 

@@ -1,5 +1,6 @@
 /* Small messages ignore the weights, and can pile onto the slowest link. */
 #include "opal/mca/common/commpath/findings/check.h"
+#include "opal/mca/common/commpath/findings/components.h"
 #include "opal/mca/common/commpath/findings/trials.h"
 #include <inttypes.h>
 
@@ -54,6 +55,8 @@ void commpath_check_slow_rail(commpath_case_t *c)
                             commpath_format(c->pool, "btl_tcp_latency_%s", lane->module.device),
                             commpath_format(c->pool, "%" PRId64,
                                             (int64_t) fastest->module.latency + EXTRA_LATENCY));
+            commpath_keep_all_rails(c->pool, &remedy->changes,
+                                    commpath_link_profile(c->report, link));
         }
     }
 }
