@@ -99,10 +99,10 @@ use_in_tree() {
     say "building Open MPI with commpath in $source"
     quietly "$TOP/contrib/in-tree/add" "$source"
     if [[ ! -f $source/Makefile ]]; then
-        quietly env -C "$source" ./autogen.pl --force -j "$(nproc)" --no-oshmem --no-3rdparty libevent,hwloc
+        quietly env -C "$source" ./autogen.pl --force -j "$(nproc)" --no-3rdparty libevent,hwloc
         quietly env -C "$source" ./configure --prefix="$IN_TREE" CFLAGS=-O0 --with-devel-headers \
             --with-pmix=internal --with-prrte=internal --enable-ipv6 --disable-mpi-fortran \
-            --disable-dependency-tracking --disable-io-romio --disable-sphinx --enable-mca-no-build=op
+            --disable-oshmem --disable-dependency-tracking --disable-io-romio --disable-sphinx --enable-mca-no-build=op
     fi
     quietly make -C "$source" -j "$(nproc)" install
     # The tests expect Debian's choice of components.

@@ -36,7 +36,7 @@ answers_under() {
     mv report.json old.json
     LAUNCH_FROM=c job c,d "$@" "$TRAFFIC" send:0:1:$MIB:3
     equal "$(commpath diff old.json report.json)" ""
-    says "$(commpath why report.json c d)" "pml $pml won.* tcp eth0 won.* From 0 to 1: 3.0 MiB"
+    says "$(commpath why report.json c d)" "pml $pml won.* tcp[^ ]* eth0 won.* From 0 to 1: 3.0 MiB"
     says "$(commpath html report.json)" '"way": "tcp[^"]* eth0"'
     job a,b "$TRAFFIC"
     if [[ $pml != ob1 ]]; then
@@ -65,7 +65,7 @@ answers_under() {
     FAULTS=odd-host job a,b,c --mca btl_tcp_links 1 "$TRAFFIC" all:$MIB:2
     jq '.profiles[].version = "9.9.9" | .kinds[1].devices[0].speed = 1000' report.json >new.json
     run -1 commpath diff old.json new.json
-    says "$output" 'Open MPI [0-9.]+ 9.9.9 .*paths between hosts tcp eth0, tcp eth1 tcp eth0, tcp eth1 \(a,b\)|weight of tcp eth0 between hosts 50% 100%'
+    says "$output" 'weight of tcp eth0 between hosts 50% 50% \(a,b\), 100%'
     equal "$(commpath diff --json old.json new.json | jq -c 'map(select(.what | test("speed|finding|setting|share.*eth1|MPI")).new)')" \
         '["9.9.9","1 Gbit/s (c), 10 Gbit/s (a,b)","17%","1","warning (c)"]'
 }

@@ -12,7 +12,9 @@
  */
 const data = JSON.parse(byId("data").textContent);
 const hostCount = data.hosts.length;
-const ways = [...new Set(data.sections.map((section) => section.way))];
+const area = (/** @type {Section} */ s) => (s.remote ? s.from.length * s.to.length : 0);
+const widestFirst = [...data.sections].sort((a, b) => area(b) - area(a));
+const ways = [...new Set(widestFirst.map((section) => section.way))];
 const MOST_BLOCKS = 24;
 const MOST_SECTIONS = 48;
 const COLOURS = ["#9ecae9", "#e69f00", "#009e73", "#cc79a7", "#f0e442", "#d55e00", "#b0b0b0"];
@@ -192,14 +194,12 @@ function paint(pen, rows, columns) {
 
 /** @param {CanvasRenderingContext2D} pen */
 function paintWays(pen) {
-  const area = (/** @type {Section} */ s) => (s.remote ? s.from.length * s.to.length : 0);
-  const sections = [...data.sections].sort((a, b) => area(b) - area(a));
-  for (const section of sections.filter((s) => s.remote)) {
+  for (const section of widestFirst.filter((s) => s.remote)) {
     pen.fillStyle = tile(ways.indexOf(section.way));
     runs(section.from).forEach((rows) => runs(section.to).forEach((columns) => paint(pen, rows, columns)));
   }
   data.hosts.forEach((_, host) => pen.clearRect(MARGIN + host * cell, MARGIN + host * cell, cell, cell));
-  for (const section of sections.filter((s) => !s.remote)) {
+  for (const section of widestFirst.filter((s) => !s.remote)) {
     pen.fillStyle = tile(ways.indexOf(section.way));
     section.from.forEach((host) => paint(pen, [host, 1], [host, 1]));
   }
