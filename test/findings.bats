@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Each finding, from a real job; and the same job again with the fix.
-# shellcheck disable=SC2154 # bats sets stderr
+# shellcheck disable=SC2154,SC2030,SC2031 # bats sets stderr, and each test is a subshell
 # shellcheck source=test/helpers.bash
 . "$BATS_TEST_DIRNAME/helpers.bash"
 
@@ -14,7 +14,7 @@ planned() {
 bridged_cluster() {
     make_cluster 1 a b
     bridge a docker0 172.17.0.1/16
-    bridge b "${1:-docker0}" 172.17.0.1/16
+    bridge b docker0 172.17.0.1/16
 }
 
 @test "local-address: a container bridge is named at init, before the job hangs" {

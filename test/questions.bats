@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # why, diff and the forms of output, on the reports of real jobs.
-# shellcheck disable=SC2154 # bats sets stderr
+# shellcheck disable=SC2154,SC2030,SC2031 # bats sets stderr, and each test is a subshell
 # shellcheck source=test/helpers.bash
 . "$BATS_TEST_DIRNAME/helpers.bash"
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # What it takes to leave commpath on for every job.
-# shellcheck disable=SC2154 # bats sets stderr
+# shellcheck disable=SC2154,SC2030,SC2031 # bats sets stderr, and each test is a subshell
 # shellcheck source=test/helpers.bash
 . "$BATS_TEST_DIRNAME/helpers.bash"
 

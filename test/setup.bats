@@ -97,3 +97,13 @@ other_open_mpi() {
     done
     equal "$(man --warnings -l "$TOP"/docs/man/* 2>&1 >/dev/null)" ""
 }
+
+@test "the manual's examples print what it shows" {
+    local line
+    cd "$TOP/docs/examples"
+    awk '/^```/ { inside = $0 == "```console"; next } inside' ../questions.md >"$BATS_TEST_TMPDIR/shown"
+    grep '^\$ ' "$BATS_TEST_TMPDIR/shown" | while read -r line; do
+        echo "$line"
+        bash -c "${line#$ }" 2>&1 || true
+    done | diff "$BATS_TEST_TMPDIR/shown" -
+}

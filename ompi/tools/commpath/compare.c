@@ -89,7 +89,12 @@ static void note_profiles(comparison_t *c, const commpath_report_t *report)
         note(c, EXACT, "pml", profile->pml, hosts[i]);
         note(c, EXACT, "mtl", profile->mtl, hosts[i]);
         COMMPATH_EACH (setting, profile->settings) {
-            note(c, EXACT, commpath_phrase(c->pool, "setting %s", commpath_or(setting->name, "?")),
+            /* A file's line for a framework that the PML never opens is out of a report's sight. */
+            bool may_be_unseen = COMMPATH_FROM_FILE == setting->source
+                                 && !commpath_same(c->reports[0]->profiles.items[0].pml,
+                                                   c->reports[1]->profiles.items[0].pml);
+            note(c, may_be_unseen ? WHERE_BOTH_HAVE_IT : EXACT,
+                 commpath_phrase(c->pool, "setting %s", commpath_or(setting->name, "?")),
                  setting->value, hosts[i]);
         }
     }

@@ -31,7 +31,8 @@ commpath_value_t commpath_runtime_get(commpath_pool_t *pool, opal_process_name_t
                                       const char *key, commpath_asking_t asking);
 
 /* The same without waiting, for commpath_pending_wait to finish. NULL if memory ran out. */
-struct commpath_pending *commpath_runtime_ask(opal_process_name_t owner, const char *key, commpath_asking_t asking);
+struct commpath_pending *commpath_runtime_ask(opal_process_name_t owner, const char *key,
+                                              commpath_asking_t asking);
 
 /* Puts and commits. */
 bool commpath_runtime_put(const char *key, const void *bytes, size_t size, bool host_only);

@@ -63,13 +63,15 @@ static void on_answer(pmix_status_t status, pmix_value_t *found, void *context)
     commpath_pending_finish(pending);
 }
 
-commpath_pending_t *commpath_runtime_ask(opal_process_name_t owner,
-                                     const char *key, commpath_asking_t asking)
+commpath_pending_t *commpath_runtime_ask(opal_process_name_t owner, const char *key,
+                                         commpath_asking_t asking)
 {
     commpath_pending_t *pending = commpath_pending_new();
 
     if (NULL == pending) {
-        return NULL; } question_t *question = commpath_alloc(&pending->pool, 1, sizeof(*question));
+        return NULL;
+    }
+    question_t *question = commpath_alloc(&pending->pool, 1, sizeof(*question));
     if (NULL != question) {
         word(question, owner, key, asking);
     }

@@ -143,7 +143,7 @@ static void explain_interfaces(inquiry_t *inquiry, const commpath_cohort_t *coho
     }
     COMMPATH_EACH (device, cohort->kind->devices) {
         if (NULL == device->name || commpath_same(device->type, "loopback")
-            || has_module(cohort->profile, "tcp", device->name)) {
+            || commpath_is_rdma_port(device) || has_module(cohort->profile, "tcp", device->name)) {
             continue;
         }
         const char *text = commpath_same(device->state, "down") ? "it is down"
