@@ -47,7 +47,6 @@ EXPORTED void *realloc(void *memory, size_t size)
 {
     return starves(__builtin_return_address(0)) ? NULL : __libc_realloc(memory, size);
 }
-/* NOLINTEND(*reserved-identifier,cert-dcl*,*inconsistent-declaration*) */
 
 EXPORTED FILE *open_memstream(char **text, size_t *size)
 {
@@ -55,3 +54,4 @@ EXPORTED FILE *open_memstream(char **text, size_t *size)
 
     return starves(__builtin_return_address(0)) ? NULL : real(text, size);
 }
+/* NOLINTEND(*reserved-identifier,cert-dcl*,*inconsistent-declaration*) */

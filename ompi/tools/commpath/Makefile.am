@@ -1,4 +1,4 @@
-AM_CPPFLAGS = $(COMMPATH_CPPFLAGS) $(JANSSON_CFLAGS) -I$(top_builddir) -DCOMMPATH_SOURCE_DIR=\"$(abs_top_srcdir)\"
+AM_CPPFLAGS = $(COMMPATH_CPPFLAGS) $(JANSSON_CFLAGS) -DCOMMPATH_SOURCE_DIR=\"$(abs_top_srcdir)\"
 AM_CFLAGS = $(COMMPATH_CFLAGS)
 
 include sources.am

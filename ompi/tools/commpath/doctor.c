@@ -85,7 +85,7 @@ static bool examine(commpath_pool_t *pool, const commpath_build_t *build, const 
                            examination,
                            "sh",
                            commpath_format(pool, "%s/mca_hook_commpath.so", build->component_dir),
-                           COMMPATH_BIN_DIR "/commpath"};
+                           (COMMPATH_BIN_DIR "/commpath")};
     commpath_strings_t arguments = {0};
     commpath_buffer_t buffer = {0};
 

@@ -176,7 +176,7 @@ static bool read_text(commpath_pool_t *pool, FILE *in, commpath_buffer_t *text,
     if (size > MOST_BYTES) {
         return commpath_fail(error, "it is larger than the limit of %d MiB", MOST_BYTES >> 20);
     }
-    if (commpath_starts_with(text->items, BYTE_ORDER_MARK)) {
+    if (NULL != text->items && commpath_starts_with(text->items, BYTE_ORDER_MARK)) {
         memset(text->items, ' ', strlen(BYTE_ORDER_MARK));
     }
     return text->count > 0 || commpath_fail(error, "it is empty");

@@ -2,8 +2,8 @@
 #include <errno.h>
 #include <string.h>
 
+#include "installed.h"
 #include "ompi/tools/commpath/command.h"
-#include "ompi/tools/commpath/installed.h"
 #include "opal/mca/common/commpath/render/findings.h"
 #include "opal/mca/common/commpath/render/print.h"
 #include <ctype.h>

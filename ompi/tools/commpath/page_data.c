@@ -178,7 +178,7 @@ static void add_totals(commpath_pool_t *pool, const commpath_report_t *report, d
         commpath_strings_add_once(pool, &data->lane_names, name);
         COMMPATH_ADD(pool, name_of_lane, commpath_strings_find(data->lane_names, name));
     }
-    for (int i = 0; !pool->failed && i < report->flows.count; i++) {
+    for (int i = 0; NULL != name_of_lane.items && !pool->failed && i < report->flows.count; i++) {
         const commpath_flow_t *flow = &report->flows.items[i];
         int key[] = {commpath_host_of(report, flow->from), commpath_host_of(report, flow->to),
                      name_of_lane.items[flow->lane]};

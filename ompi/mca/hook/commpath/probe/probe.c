@@ -99,7 +99,8 @@ static void play_rounds(probe_t *probe)
 {
     int own = commpath_set_find(probe->leaders, probe->tree->rank);
 
-    for (int round = 0; own >= 0 && round < probe->rounds; round++) {
+    for (int round = 0; own >= 0 && NULL != probe->leaders.items && round < probe->rounds;
+         round++) {
         int partner = commpath_partner_in(probe->leaders.count, round, own);
         show_progress(probe,
                       commpath_format(probe->prober.pool, "commpath: probing, round %d of %d",

@@ -255,18 +255,18 @@ static void judge_warnings(commpath_hearing_t *hearing)
 }
 
 const commpath_rule_kind_t commpath_rule_kinds[] = {
-    {"rdma", COMMPATH_NO_VALUE, "rdma", judge_paths, COMMPATH_REMOTE, is_rdma},
-    {"no-tcp", COMMPATH_NO_VALUE, "no-tcp", judge_paths, COMMPATH_SCOPES, is_not_tcp},
-    {"transport", COMMPATH_NAMES, "transport=NAME+NAME", judge_paths, COMMPATH_REMOTE,
+    {"rdma", "rdma", judge_paths, COMMPATH_NO_VALUE, COMMPATH_REMOTE, is_rdma},
+    {"no-tcp", "no-tcp", judge_paths, COMMPATH_NO_VALUE, COMMPATH_SCOPES, is_not_tcp},
+    {"transport", "transport=NAME+NAME", judge_paths, COMMPATH_NAMES, COMMPATH_REMOTE,
      is_listed_transport},
-    {"device", COMMPATH_NAMES, "device=NAME+SUBNET", judge_paths, COMMPATH_REMOTE,
+    {"device", "device=NAME+SUBNET", judge_paths, COMMPATH_NAMES, COMMPATH_REMOTE,
      is_listed_device},
-    {"rails", COMMPATH_WHOLE_NUMBER, "rails>=2", judge_rails, COMMPATH_REMOTE, NULL},
-    {"speed", COMMPATH_SPEED, "speed>=25G", judge_paths, COMMPATH_REMOTE, is_fast_enough},
-    {"shared-memory", COMMPATH_NO_VALUE, "shared-memory", judge_paths, COMMPATH_SAME_HOST,
+    {"rails", "rails>=2", judge_rails, COMMPATH_WHOLE_NUMBER, COMMPATH_REMOTE, NULL},
+    {"speed", "speed>=25G", judge_paths, COMMPATH_SPEED, COMMPATH_REMOTE, is_fast_enough},
+    {"shared-memory", "shared-memory", judge_paths, COMMPATH_NO_VALUE, COMMPATH_SAME_HOST,
      is_memory},
-    {"oob", COMMPATH_NAMES, "oob=NAME+SUBNET", judge_out_of_band, -1, NULL},
-    {"no-errors", COMMPATH_NO_VALUE, "no-errors", judge_errors, -1, NULL},
-    {"no-warnings", COMMPATH_NO_VALUE, "no-warnings", judge_warnings, -1, NULL},
+    {"oob", "oob=NAME+SUBNET", judge_out_of_band, COMMPATH_NAMES, -1, NULL},
+    {"no-errors", "no-errors", judge_errors, COMMPATH_NO_VALUE, -1, NULL},
+    {"no-warnings", "no-warnings", judge_warnings, COMMPATH_NO_VALUE, -1, NULL},
     {0},
 };

@@ -24,9 +24,9 @@ enum { COMMPATH_NO_VALUE, COMMPATH_NAMES, COMMPATH_WHOLE_NUMBER, COMMPATH_SPEED 
 
 typedef struct commpath_rule_kind {
     const char *name;
-    int value;
     const char *example;
     void (*judge)(commpath_hearing_t *hearing);
+    int value;
 
     /* For a rule that every path in a scope must meet: 1 if this one does, 0, or -1 for unknown. */
     int scope;

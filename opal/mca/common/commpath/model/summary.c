@@ -42,7 +42,7 @@ static void add_section(summary_t *summary, commpath_section_t section, commpath
 {
     COMMPATH_EACH (look, looks) {
         commpath_total_t total = {&summary->looks.items[*look], -1, state, -1, -1};
-        total.state = commpath_planned_state(total.lane, state);
+        total.state = NULL == total.lane ? state : commpath_planned_state(total.lane, state);
         COMMPATH_ADD(summary->pool, section.totals, total);
     }
     COMMPATH_ADD(summary->pool, summary->sections, section);

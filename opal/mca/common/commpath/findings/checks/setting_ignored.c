@@ -21,7 +21,8 @@ static bool read_list(list_t *list, const char *name, bool excludes)
 
     list->excludes = excludes || commpath_starts_with(value, "^");
     list->entries = commpath_split(list->c->pool, value, ",^");
-    return list->entries.count > 0 && commpath_strings_find(list->entries, "all") < 0;
+    return NULL != list->setting && list->entries.count > 0
+           && commpath_strings_find(list->entries, "all") < 0;
 }
 
 static bool allows(const list_t *list, const char *device, const char *address)
