@@ -10,6 +10,8 @@
 #include "opal/mca/common/commpath/base/set.h"
 #include "opal/util/proc.h"
 
+#define COMMPATH_KEY_PREFIX "commpath."
+
 typedef enum {
     COMMPATH_KNOWN_ALREADY,  /* what came with the job's start; never asks */
     COMMPATH_LOCAL_NOW,      /* of a rank on this host */

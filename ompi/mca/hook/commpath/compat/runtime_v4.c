@@ -3,6 +3,8 @@
 
 #if OMPI_MAJOR_VERSION < 5
 
+#    include <stdlib.h>
+#    include <string.h>
 #    include <unistd.h>
 
 #    include "ompi/mca/hook/commpath/compat/pending.h"
@@ -12,6 +14,12 @@
 /* Later versions lack these, and must still be able to load us for the guard to speak. */
 #    pragma weak opal_pmix
 #    pragma weak opal_value_t_class
+#    pragma weak opal_pmix_pdata_t_class
+
+#    define PUBLIC_KEY_SIZE 96
+
+/* Whether records for other hosts go through mpirun's name server. */
+static bool published;
 
 /* A flag, unless `seconds` is given. */
 static void add_directive(opal_list_t *list, opal_value_t *directive, const char *key, int seconds)
@@ -53,6 +61,62 @@ static void on_answer(int status, opal_value_t *found, void *context)
     commpath_pending_finish(pending);
 }
 
+/* Before PMIx 4, a host never sees what another put after MPI_Init's own exchange. */
+static bool has_stale_cache(void)
+{
+    const char *version = NULL == opal_pmix.get_version ? NULL : opal_pmix.get_version();
+
+    return NULL == version || strtol(version + strcspn(version, "0123456789"), NULL, 10) < 4;
+}
+
+static char *public_key(char name[PUBLIC_KEY_SIZE], opal_process_name_t owner, const char *key)
+{
+    snprintf(name, PUBLIC_KEY_SIZE, "%s.%u.%u", key, (unsigned) owner.jobid, (unsigned) owner.vpid);
+    return name;
+}
+
+/* srun has no name server, and refuses. */
+static void publish(opal_value_t *value)
+{
+    char name[PUBLIC_KEY_SIZE];
+    opal_list_t list;
+
+    OBJ_CONSTRUCT(&list, opal_list_t);
+    value->key = public_key(name, opal_proc_local_get()->proc_name, value->key);
+    opal_list_append(&list, &value->super);
+    published |= NULL != opal_pmix.publish && OPAL_SUCCESS == opal_pmix.publish(&list);
+    value->key = NULL;
+    opal_list_remove_first(&list);
+    OBJ_DESTRUCT(&list);
+}
+
+static bool is_published(const char *key, commpath_asking_t asking)
+{
+    return published && asking >= COMMPATH_REMOTE_NOW
+           && commpath_starts_with(key, COMMPATH_KEY_PREFIX);
+}
+
+static commpath_value_t look_up(commpath_pool_t *pool, opal_process_name_t owner, const char *key)
+{
+    commpath_value_t value = {.number = -1};
+    char name[PUBLIC_KEY_SIZE];
+    opal_pmix_pdata_t wanted;
+    opal_list_t list;
+
+    OBJ_CONSTRUCT(&list, opal_list_t);
+    OBJ_CONSTRUCT(&wanted, opal_pmix_pdata_t);
+    wanted.value.key = public_key(name, owner, key);
+    opal_list_append(&list, &wanted.super);
+    if (OPAL_SUCCESS == opal_pmix.lookup(&list, NULL) && OPAL_BYTE_OBJECT == wanted.value.type) {
+        value = convert(pool, &wanted.value);
+    }
+    opal_list_remove_first(&list);
+    wanted.value.key = NULL;
+    OBJ_DESTRUCT(&wanted);
+    OBJ_DESTRUCT(&list);
+    return value;
+}
+
 /* The list holds `directive`, if the asking needs one. */
 static void open_directives(opal_list_t *list, opal_value_t *directive, commpath_asking_t asking)
 {
@@ -80,6 +144,11 @@ commpath_pending_t *commpath_runtime_ask(opal_process_name_t owner, const char *
     opal_value_t directive;
     opal_list_t directives;
 
+    if (NULL != pending && is_published(key, asking)) {
+        pending->value = look_up(&pending->pool, owner, key);
+        commpath_pending_finish(pending);
+        return pending;
+    }
     open_directives(&directives, &directive, asking);
     /* PMIx reads the key later, on its own thread. */
     key = NULL == pending ? NULL : commpath_strdup(&pending->pool, key);
@@ -100,7 +169,8 @@ commpath_value_t commpath_runtime_get(commpath_pool_t *pool, opal_process_name_t
     opal_value_t directive;
     opal_list_t directives;
 
-    if (COMMPATH_REMOTE_IF_THERE == asking || COMMPATH_LOCAL_IF_THERE == asking) {
+    if (COMMPATH_REMOTE_IF_THERE == asking || COMMPATH_LOCAL_IF_THERE == asking
+        || is_published(key, asking)) {
         return commpath_pending_wait(pool, commpath_runtime_ask(owner, key, asking));
     }
     open_directives(&directives, &directive, asking);
@@ -121,8 +191,13 @@ bool commpath_runtime_put(const char *key, const void *bytes, size_t size, bool 
     value.key = (char *) key;
     value.type = OPAL_BYTE_OBJECT;
     value.data.bo = (opal_byte_object_t){.size = (int32_t) size, .bytes = (uint8_t *) bytes};
-    return OPAL_SUCCESS == opal_pmix.put(host_only ? OPAL_PMIX_LOCAL : OPAL_PMIX_GLOBAL, &value)
-           && OPAL_SUCCESS == opal_pmix.commit();
+    bool stored = OPAL_SUCCESS
+                      == opal_pmix.put(host_only ? OPAL_PMIX_LOCAL : OPAL_PMIX_GLOBAL, &value)
+                  && OPAL_SUCCESS == opal_pmix.commit();
+    if (stored && !host_only && has_stale_cache()) {
+        publish(&value);
+    }
+    return stored;
 }
 
 void commpath_runtime_abort(int status)

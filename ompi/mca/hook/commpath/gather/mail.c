@@ -66,8 +66,8 @@ static const char *key_of(char key[KEY_SIZE], commpath_topic_t topic)
             digest = commpath_type_digest(types[i], digest);
         }
     }
-    snprintf(key, KEY_SIZE, "commpath.%x.%d.%d", (unsigned) (digest >> 32), COMMPATH_MAX(rounds, 1),
-             topic);
+    snprintf(key, KEY_SIZE, COMMPATH_KEY_PREFIX "%x.%d.%d", (unsigned) (digest >> 32),
+             COMMPATH_MAX(rounds, 1), topic);
     return key;
 }
 
