@@ -6,6 +6,7 @@
 #include "mpi.h"
 #include "ompi/constants.h"
 #include "ompi/mca/hook/commpath/alone.h"
+#include "ompi/mca/hook/commpath/compat/declarations.h"
 #include "ompi/mca/hook/commpath/compat/guard.h"
 #include "ompi/mca/hook/commpath/compat/sessions.h"
 #include "ompi/mca/hook/commpath/compat/stock_table.h"
@@ -44,6 +45,8 @@ __attribute__((visibility("default"))) ompi_hook_base_component_t mca_hook_commp
     .hookm_mpi_init_error = at_init_error,
     .hookm_mpi_finalize_top = at_finalize_start,
 };
+
+COMMPATH_LIST_COMPONENT
 
 static commpath_session_t session;
 static bool finishes_with_comm_self;

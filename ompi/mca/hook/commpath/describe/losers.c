@@ -1,4 +1,5 @@
 /* Open MPI unloads the components that lose, so they are found among those that are installed. */
+#include "ompi/mca/hook/commpath/compat/declarations.h"
 #include "ompi/mca/hook/commpath/describe/describe.h"
 #include "ompi/mca/hook/commpath/job.h"
 #include "ompi/mca/mtl/base/base.h"
@@ -25,9 +26,12 @@ static commpath_strings_t installed(commpath_pool_t *pool, mca_base_framework_t 
     mca_base_component_repository_item_t *item;
     opal_list_t *files = NULL;
 
-    for (const mca_base_component_t **built_in = framework->framework_static_components;
-         NULL != built_in && NULL != *built_in; built_in++) {
-        commpath_strings_add_once(pool, &names, (*built_in)->mca_component_name);
+    for (int i = 0; NULL != framework->framework_static_components
+                    && NULL != framework->framework_static_components[i];
+         i++) {
+        commpath_strings_add_once(
+            pool, &names,
+            COMMPATH_BUILT_IN(framework->framework_static_components[i])->mca_component_name);
     }
     if (OPAL_SUCCESS == mca_base_component_repository_get_components(framework, &files)
         && NULL != files) {

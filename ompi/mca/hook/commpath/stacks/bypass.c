@@ -4,6 +4,7 @@
 
 #include "ompi/communicator/communicator.h"
 #include "ompi/mca/coll/coll.h"
+#include "ompi/mca/hook/commpath/compat/declarations.h"
 #include "ompi/mca/hook/commpath/compat/guard.h"
 #include "ompi/mca/hook/commpath/stacks/btl/btl.h"
 #include "ompi/mca/osc/base/base.h"
@@ -22,16 +23,16 @@ enum { RDMA, UCX, SM, PORTALS4, WATCHES };
 static watch_t watches[WATCHES];
 
 /* Under other PMLs, osc/rdma may be the first to open the BTLs. */
-#define WRAPPER(which)                                                                           \
-    static int select_##which(struct ompi_win_t *window, void **base, size_t size, int unit,     \
-                              ompi_communicator_t *comm, opal_info_t *info, int flavor,          \
-                              int *model)                                                        \
-    {                                                                                            \
-        commpath_btl_hook();                                                                     \
-        int result = watches[which].select(window, base, size, unit, comm, info, flavor, model); \
-        __atomic_fetch_or((char *) &watches[which].used, OMPI_SUCCESS == result,                 \
-                          __ATOMIC_RELAXED);                                                     \
-        return result;                                                                           \
+#define WRAPPER(which)                                                                            \
+    static int select_##which(struct ompi_win_t *window, void **base, size_t size,                \
+                              commpath_unit_t unit, ompi_communicator_t *comm, opal_info_t *info, \
+                              int flavor, int *model)                                             \
+    {                                                                                             \
+        commpath_btl_hook();                                                                      \
+        int result = watches[which].select(window, base, size, unit, comm, info, flavor, model);  \
+        __atomic_fetch_or((char *) &watches[which].used, OMPI_SUCCESS == result,                  \
+                          __ATOMIC_RELAXED);                                                      \
+        return result;                                                                            \
     }
 
 WRAPPER(RDMA)
