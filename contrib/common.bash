@@ -95,15 +95,14 @@ use_in_tree() {
     local source=$TOP/build/in-tree/source
     IN_TREE=$TOP/build/in-tree/prefix
     need_packages "${BUILD_PACKAGES[@]}" g++ flex perl python3 zlib1g-dev libucx-dev libfabric-dev
+    rm -rf "$TOP/build/in-tree"
     unpack_ompi_source "$source"
     say "building Open MPI with commpath in $source"
     quietly "$TOP/contrib/in-tree/add" "$source"
-    if [[ ! -f $source/Makefile ]]; then
-        quietly env -C "$source" ./autogen.pl --force -j "$(nproc)" --no-3rdparty libevent,hwloc
-        quietly env -C "$source" ./configure --prefix="$IN_TREE" CFLAGS=-O0 --with-devel-headers \
-            --with-pmix=internal --with-prrte=internal --enable-ipv6 --disable-mpi-fortran \
-            --disable-oshmem --disable-dependency-tracking --disable-io-romio --disable-sphinx --enable-mca-no-build=op
-    fi
+    quietly env -C "$source" ./autogen.pl --force -j "$(nproc)" --no-3rdparty libevent,hwloc
+    quietly env -C "$source" ./configure --prefix="$IN_TREE" CFLAGS=-O0 --with-devel-headers \
+        --with-pmix=internal --with-prrte=internal --enable-ipv6 --disable-mpi-fortran \
+        --disable-oshmem --disable-dependency-tracking --disable-io-romio --disable-sphinx --enable-mca-no-build=op
     quietly make -C "$source" -j "$(nproc)" install
     # The tests expect Debian's choice of components.
     printf '%s\n' 'pml = ^ucx' 'mtl = ^ofi' 'btl = ^uct,openib,ofi' 'osc = ^ucx,pt2pt' >"$IN_TREE/etc/openmpi-mca-params.conf"

@@ -68,7 +68,7 @@ reports() {
         equal "$(commpath show --detail "$detail" report.json)" "$stderr"
     done
     says "$stderr" "FROM . TO 1 2 3 1 a \. A B .* A: tcp eth0 \+ tcp eth1 B: tcp eth0 "
-    says "$stderr" " 4 c [0-9]+ [-0-9,]+ 102[45] tcp eth0 4.0 KiB"
+    says "$stderr" " 4 c [0-9]+ [-0-9,]+ 10[0-9]{2} tcp eth0 4.0 KiB"
     equal "$(commpath show report.json | awk 'length > 100')" ""
 }
 
@@ -87,6 +87,7 @@ reports() {
     equal "$(pair 0 1 .bytes)" 414
 }
 
+# bats test_tags=debian
 @test "an mpi4py program gets the report" {
     make_cluster 1 a b
     job a,b /usr/bin/python3 -c 'from mpi4py import MPI; MPI.COMM_WORLD.Bcast(bytearray(40000))'

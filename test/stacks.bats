@@ -73,12 +73,12 @@ MPI.COMM_WORLD.Ibcast(bytearray(40000)).Wait()'
     equal "$(paths '.from_rank == 0 and .bytes > 0' 'map([.bytes, .messages])')" "[[64000,8000]]"
 }
 
-# bats test_tags=foreign-program
+# bats test_tags=debian,foreign-program
 @test "under UCX, persistent, nonblocking, collective and threaded sends are counted" {
     counts_every_kind_of_send "${UCX[@]}"
 }
 
-# bats test_tags=foreign-program
+# bats test_tags=debian,foreign-program
 @test "under libfabric, persistent, nonblocking, collective and threaded sends are counted" {
     counts_every_kind_of_send "${OFI[@]}"
 }
