@@ -58,7 +58,7 @@ on_for() {
 @test "a component built for another Open MPI says so once, and only if asked" {
     [[ ${COMMPATH_FOREIGN-} ]] || skip "COMMPATH_FOREIGN names no folder with such a component"
     make_cluster 1 a b
-    export OMPI_MCA_mca_base_component_path=$COMMPATH_FOREIGN:${OMPI_MCA_mca_base_component_path#*:}
+    use_foreign_component
     run -0 --separate-stderr launch a:2,b:2 --mca hook_commpath_display mpi_init "$TRAFFIC" ring:8:1
     equal "$(wc -l <<<"$stderr")" 1
     says "$stderr" '^commpath: no report: it was built for Open MPI .*, and this job runs'

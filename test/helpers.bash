@@ -216,3 +216,10 @@ stopped() {
     equal "$(lines_with "$stderr" '^commpath:')" 1
     [[ $output != *done* ]]
 }
+
+# Puts the component that was built for another Open MPI on the path, in place of ours.
+use_foreign_component() {
+    local ours
+    ours=$(echo "$COMMPATH_PREFIX"/lib/commpath/openmpi-*)
+    export OMPI_MCA_mca_base_component_path=${OMPI_MCA_mca_base_component_path/"$ours"/$COMMPATH_FOREIGN}
+}

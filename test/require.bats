@@ -51,7 +51,7 @@ broken() {
 @test "a component built for another Open MPI verifies nothing" {
     [[ ${COMMPATH_FOREIGN-} ]] || skip "needs COMMPATH_FOREIGN"
     make_cluster 1 a b
-    export OMPI_MCA_mca_base_component_path=$COMMPATH_FOREIGN:${OMPI_MCA_mca_base_component_path#*:}
+    use_foreign_component
     stopped "the rules cannot be verified" launch a,b --mca hook_commpath_require rdma "$TRAFFIC"
 }
 

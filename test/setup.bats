@@ -22,12 +22,12 @@ other_open_mpi() {
 @test "env picks the build for the mpirun on PATH, and drops another's path" {
     cp -r "$BUILDS" builds
     mkdir builds/old
-    printf '%s\n' 3.1.4 "$PWD/other" libmpi.so "$BUILDS/old" /old/components >builds/old/built-for
+    printf '%s\n' 3.1.4 "$PWD/other" libmpi.so "$BUILDS/old" "$PWD/other" >builds/old/built-for
     mount --bind builds "$BUILDS"
     local ours=$OMPI_MCA_mca_base_component_path
     other_open_mpi 3.1.6
     eval "$(PATH=$PWD/other:$PATH commpath env)"
-    equal "$OMPI_MCA_mca_base_component_path" "$BUILDS/old:/old/components:$HOME/.openmpi/components"
+    equal "$OMPI_MCA_mca_base_component_path" "$PWD/other:$BUILDS/old:$HOME/.openmpi/components"
     eval "$(commpath env)"
     equal "${OMPI_MCA_mca_base_component_path%:*}" "${ours%:*}"
     other_open_mpi 4.0.1

@@ -41,6 +41,7 @@ stalls() {
     stalls 'to rank 1 on b' --mca btl_tcp_if_include eth1 "$TRAFFIC" leave:0:1:64
 }
 
+# bats test_tags=debian
 @test "under UCX and libfabric" {
     make_cluster 2 a b
     firewall b iifname eth1 drop

@@ -8,6 +8,7 @@
 #include "opal/mca/common/commpath/base/text.h"
 #include "opal/mca/common/commpath/model/words.h"
 #include "opal/mca/common/commpath/render/print.h"
+#include <unistd.h>
 
 #define OMPI_PATH "OMPI_MCA_mca_base_component_path"
 #define PMIX_PATH "PMIX_MCA_mca_base_component_path"
@@ -62,10 +63,17 @@ static const char *component_path(commpath_pool_t *pool, const commpath_build_t 
         keeps &= !commpath_starts_with(*folder, COMMPATH_BUILDS_DIR "/")
                  || commpath_same(*folder, build->component_dir);
     }
-    COMMPATH_ADD(pool, folders, build->component_dir);
+    /*
+     * Open MPI 4 stops at the first folder that is missing. Ours goes after those that are there,
+     * so that a host without it still finds Open MPI's own components.
+     */
     COMMPATH_EACH (folder, *(keeps ? &given : &usual)) {
+        if (0 != access(*folder, F_OK)) {
+            commpath_strings_add_once(pool, &folders, build->component_dir);
+        }
         commpath_strings_add_once(pool, &folders, *folder);
     }
+    commpath_strings_add_once(pool, &folders, build->component_dir);
     return commpath_join(pool, folders, ":");
 }
 
@@ -93,6 +101,13 @@ static int run(commpath_pool_t *pool, char **operands)
     if ('m' == form) {
         printf("#%%Module\nmodule-whatis {commpath " COMMPATH_VERSION " for Open MPI %s}\n",
                build.version);
+    }
+    /* In Open MPI's own folder it needs no path. */
+    if (commpath_strings_find(commpath_split(pool, build.component_path, ":"), build.component_dir)
+            >= 0
+        && ('m' == form || NULL == getenv(OMPI_PATH))) {
+        add_to_path(pool);
+        return COMMPATH_EXIT_FINE;
     }
     set(pool, OMPI_PATH, component_path(pool, &build));
     /* From 5.0 mpirun hands that path to PMIx too, which complains of each file in it. */
