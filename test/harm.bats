@@ -119,6 +119,7 @@ connections_opened() {
     equal "$(connections_opened)" $((2 * without))
 }
 
+# bats test_tags=out-of-tree
 @test "off, nothing is wrapped or started; on, the same probe sees the wrappers" {
     make_cluster 1 a
     run -0 launch a:2 "$COMMPATH_BUILD/test/wrapped"

@@ -80,6 +80,7 @@ reports() {
     says "$output" 'mpi_finalize \(with the bytes really sent\)'
 }
 
+# bats test_tags=out-of-tree
 @test "a Fortran program gets the report" {
     make_cluster 1 a b
     mpifort -o ring "$BATS_TEST_DIRNAME/programs/ring.f90"

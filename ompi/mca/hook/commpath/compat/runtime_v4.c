@@ -75,17 +75,26 @@ static char *public_key(char name[PUBLIC_KEY_SIZE], opal_process_name_t owner, c
     return name;
 }
 
-/* srun has no name server, and refuses. */
-static void publish(opal_value_t *value)
+/* Never destructed: it only borrows the key and the bytes. */
+static void lend(opal_value_t *value, const char *key, opal_byte_object_t bytes)
 {
+    OBJ_CONSTRUCT(value, opal_value_t);
+    value->key = (char *) key;
+    value->type = OPAL_BYTE_OBJECT;
+    value->data.bo = bytes;
+}
+
+/* srun has no name server, and refuses. */
+static void publish(const char *key, opal_byte_object_t bytes)
+{
+    opal_value_t value;
     char name[PUBLIC_KEY_SIZE];
     opal_list_t list;
 
     OBJ_CONSTRUCT(&list, opal_list_t);
-    value->key = public_key(name, opal_proc_local_get()->proc_name, value->key);
-    opal_list_append(&list, &value->super);
+    lend(&value, public_key(name, opal_proc_local_get()->proc_name, key), bytes);
+    opal_list_append(&list, &value.super);
     published |= NULL != opal_pmix.publish && OPAL_SUCCESS == opal_pmix.publish(&list);
-    value->key = NULL;
     opal_list_remove_first(&list);
     OBJ_DESTRUCT(&list);
 }
@@ -186,16 +195,12 @@ bool commpath_runtime_put(const char *key, const void *bytes, size_t size, bool 
 {
     opal_value_t value;
 
-    /* Never destructed: it only borrows the key and the bytes. */
-    OBJ_CONSTRUCT(&value, opal_value_t);
-    value.key = (char *) key;
-    value.type = OPAL_BYTE_OBJECT;
-    value.data.bo = (opal_byte_object_t){.size = (int32_t) size, .bytes = (uint8_t *) bytes};
+    lend(&value, key, (opal_byte_object_t){.size = (int32_t) size, .bytes = (uint8_t *) bytes});
     bool stored = OPAL_SUCCESS
                       == opal_pmix.put(host_only ? OPAL_PMIX_LOCAL : OPAL_PMIX_GLOBAL, &value)
                   && OPAL_SUCCESS == opal_pmix.commit();
     if (stored && !host_only && has_stale_cache()) {
-        publish(&value);
+        publish(key, value.data.bo);
     }
     return stored;
 }
