@@ -41,15 +41,16 @@ starved() {
 
 @test "many jobs that write to one folder lose and mix nothing" {
     make_cluster 1 a b c d
-    local host size
+    local host size launched=()
     for host in a b c d; do
         for size in 1 2; do
             LAUNCH_FROM=$host launch "$host:$size" --mca hook_commpath_json 'job-%j.json' \
                 --mca hook_commpath_display mpi_finalize --mca hook_commpath_output latest.txt \
                 --mca orte_tmpdir_base "$CLUSTER_DIR/host.$host/$size" "$TRAFFIC" 3>&- &
+            launched+=($!)
         done
     done
-    wait
+    wait "${launched[@]}"
     equal "$(jq -r '"\(.hosts[0].name)\(.job.size) \(.job.phase)"' job-*.json | sort | xargs)" \
         "$(printf '%s finalize\n' {a,b,c,d}{1,2} | xargs)"
     equal "$(grep -c '^commpath:' latest.txt) $(find . -name '.commpath*' | wc -l)" "1 0"
