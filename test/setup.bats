@@ -75,9 +75,11 @@ other_open_mpi() {
 @test "completion offers the subcommands and their options" {
     # shellcheck source=contrib/completion/commpath
     . "$TOP/contrib/completion/commpath"
-    COMP_WORDS=(commpath f) COMP_CWORD=1 _commpath commpath f commpath
+    COMP_WORDS=(commpath f) COMP_CWORD=1
+    _commpath commpath f commpath
     equal "${COMPREPLY[*]}" "fix filter"
-    COMP_WORDS=(commpath filter --w) COMP_CWORD=2 _commpath commpath --w filter
+    COMP_WORDS=(commpath filter --w) COMP_CWORD=2
+    _commpath commpath --w filter
     equal "${COMPREPLY[*]}" --wireshark
 }
 
@@ -88,7 +90,7 @@ other_open_mpi() {
         grep -q "^\.B[RI] $name " "$TOP/docs/man/commpath.1"
         says "$(commpath "$name" --help)" 'Example'
     done
-    for name in $(ompi_info --parsable --param hook commpath --level 9 | cut -d: -f5 | sort -u); do
+    for name in $(ompi_info --parsable --param hook commpath --level 9 | grep -o "hook_commpath_[a-z_]*" | sort -u); do
         grep -q "\`$name\`" "$TOP/docs/parameters.md"
         grep -q "$name" "$TOP/docs/man/mca_hook_commpath.7"
     done

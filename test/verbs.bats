@@ -83,7 +83,7 @@ VERBS_BTL=$( ((OMPI_MAJOR < 5)) && echo openib || echo btl-uct)
 @test "large messages striped over two ports show on both" {
     on_stack "$VERBS_BTL" both "$TRAFFIC" ring:$MIB:4
     for port in 0 1; do
-        near "$(bytes ".from_rank == 0 and .device == \"rxe$port:1\"")" $((MOVED[port] * 1024)) 5
+        near "$(bytes ".from_rank == 0 and .device == \"rxe$port:1\"")" $((MOVED[port] * 1024)) 10 # the count includes acknowledgements
         ((MOVED[port] > 1000))
     done
     on_stack ucx both "$TRAFFIC" ring:$MIB:4

@@ -12,7 +12,7 @@
 #define STOPPING "hook_commpath_require stops the job: "
 
 /* Long enough for the first rank's exit to end the job, so that the reason is given once. */
-#define SECONDS_TO_DEFER 3
+#define SECONDS_TO_DEFER 15
 
 static const char *failure_of(commpath_pool_t *pool, const char *text,
                               const commpath_report_t *report)
