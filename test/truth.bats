@@ -127,6 +127,7 @@ ports_match_ss() {
     agrees_with_kernel
 }
 
+# bats test_tags=foreign-program
 @test "IPv6 alone" {
     ompi_info | grep -q 'IPv6 support: yes' || skip "this Open MPI has no IPv6"
     make_cluster 1 a b
