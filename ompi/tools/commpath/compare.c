@@ -191,9 +191,8 @@ static const char *spell(commpath_pool_t *pool, values_t *values, const commpath
         bool is_partial = NULL != report && value->hosts.count > 0
                           && value->hosts.count < report->hosts.count;
         COMMPATH_ADD(pool, texts,
-                     is_partial ? commpath_phrase(
-                         pool, "%s (%s)", value->text,
-                         commpath_shorten(pool, commpath_host_names(pool, report, value->hosts)))
+                     is_partial ? commpath_phrase(pool, "%s (%s)", value->text,
+                                                  commpath_host_words(pool, report, value->hosts))
                                 : value->text);
     }
     return 0 == texts.count ? NULL : commpath_join(pool, texts, ", ");

@@ -45,12 +45,8 @@ static void add_listener(draft_t *draft, const char *address, commpath_set_t por
 
 static bool serves(const commpath_report_t *report, const commpath_group_t *group, const char *name)
 {
-    COMMPATH_EACH (module, report->profiles.items[group->profile].modules) {
-        if (commpath_same(module->device, name)) {
-            return !commpath_is_rdma_port(commpath_device_find(report, group->host, name));
-        }
-    }
-    return false;
+    return commpath_opened_device(&report->profiles.items[group->profile], name)
+           && !commpath_is_rdma_port(commpath_device_find(report, group->host, name));
 }
 
 static void add_ranks(draft_t *draft, const commpath_report_t *report,

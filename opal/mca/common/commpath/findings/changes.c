@@ -4,7 +4,7 @@
 #include "opal/mca/common/commpath/base/text.h"
 #include "opal/mca/common/commpath/model/words.h"
 
-bool commpath_change_is_variable(const commpath_change_t *change)
+static bool is_variable(const commpath_change_t *change)
 {
     return change->name[0] >= 'A' && change->name[0] <= 'Z';
 }
@@ -19,7 +19,7 @@ commpath_strings_t commpath_change_arguments(commpath_pool_t *pool, commpath_cha
     commpath_strings_t arguments = {0};
 
     COMMPATH_EACH (change, changes) {
-        if (commpath_change_is_variable(change)) {
+        if (is_variable(change)) {
             COMMPATH_ADD(pool, arguments, "-x");
             COMMPATH_ADD(pool, arguments,
                          commpath_phrase(pool, "%s=%s", change->name, change->value));
@@ -45,9 +45,9 @@ const char *commpath_change_line(commpath_pool_t *pool, commpath_changes_t chang
 const char *commpath_change_variable(commpath_pool_t *pool, const commpath_change_t *change)
 {
     return commpath_phrase(pool, "%s%s",
-                           commpath_change_is_variable(change) ? ""
-                           : is_for_launcher(change)           ? "PRTE_MCA_"
-                                                               : "OMPI_MCA_",
+                           is_variable(change)       ? ""
+                           : is_for_launcher(change) ? "PRTE_MCA_"
+                                                     : "OMPI_MCA_",
                            change->name);
 }
 

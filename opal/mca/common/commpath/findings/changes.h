@@ -13,8 +13,6 @@ const char *commpath_change_line(commpath_pool_t *pool, commpath_changes_t chang
 /* The environment variable that makes the change. */
 const char *commpath_change_variable(commpath_pool_t *pool, const commpath_change_t *change);
 
-bool commpath_change_is_variable(const commpath_change_t *change);
-
 /* The names of those that the job's command line already gives, as mpirun refuses a repeat; or "".
  */
 const char *commpath_changes_repeated(commpath_pool_t *pool, const commpath_report_t *report,

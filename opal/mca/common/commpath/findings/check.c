@@ -144,11 +144,6 @@ void commpath_blame(commpath_case_t *c, commpath_remedy_t *remedy, commpath_nic_
     }
 }
 
-const char *commpath_network_of(const commpath_device_t *device)
-{
-    return 0 == device->networks.count ? NULL : device->networks.items[0];
-}
-
 const char *commpath_setting_value(const commpath_profile_t *profile, const char *name)
 {
     const commpath_setting_t *setting = commpath_setting_find(profile, name);

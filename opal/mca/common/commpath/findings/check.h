@@ -77,9 +77,6 @@ void commpath_change(commpath_pool_t *pool, commpath_changes_t *changes, const c
 /* Blames the device, which may be NULL, and has the remedy leave out its network. */
 void commpath_blame(commpath_case_t *c, commpath_remedy_t *remedy, commpath_nic_t *nic);
 
-/* The device's first network, or NULL. */
-const char *commpath_network_of(const commpath_device_t *device);
-
 /* The value of a setting, or NULL. */
 const char *commpath_setting_value(const commpath_profile_t *profile, const char *name);
 

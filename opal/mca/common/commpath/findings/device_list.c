@@ -15,8 +15,8 @@ static bool names(const char *entry, const char *device)
                && 0 == strncmp(entry, device, length) && entry[length] != device[length]);
 }
 
-bool commpath_entry_matches(const commpath_report_t *report, int host, const char *entry,
-                            const char *device, const char *address)
+static bool entry_matches(const commpath_report_t *report, int host, const char *entry,
+                          const char *device, const char *address)
 {
     commpath_ip_t subnet = commpath_ip_parse(entry);
 
@@ -39,7 +39,7 @@ bool commpath_list_matches(const commpath_report_t *report, int host, commpath_s
                            const char *device, const char *address)
 {
     COMMPATH_EACH (entry, list) {
-        if (commpath_entry_matches(report, host, *entry, device, address)) {
+        if (entry_matches(report, host, *entry, device, address)) {
             return true;
         }
     }
@@ -61,7 +61,7 @@ bool commpath_entry_exists(const commpath_report_t *report, int host, const char
 {
     COMMPATH_EACH (device, commpath_devices_of(report, host)) {
         if (!commpath_same(device->state, "down")
-            && commpath_entry_matches(report, host, entry, device->name, NULL)) {
+            && entry_matches(report, host, entry, device->name, NULL)) {
             return true;
         }
     }

@@ -4,11 +4,7 @@
 
 #include "opal/mca/common/commpath/model/report.h"
 
-/* Whether the entry names the device, or holds `address`; with NULL, any of the device's. */
-bool commpath_entry_matches(const commpath_report_t *report, int host, const char *entry,
-                            const char *device, const char *address);
-
-/* The same for any entry. */
+/* Whether an entry names the device, or holds `address`; with NULL, any of the device's. */
 bool commpath_list_matches(const commpath_report_t *report, int host, commpath_strings_t list,
                            const char *device, const char *address);
 

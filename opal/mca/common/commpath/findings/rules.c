@@ -177,8 +177,7 @@ static const char *describe(const commpath_hearing_t *hearing)
         COMMPATH_ADD(
             pool, clauses,
             commpath_phrase(pool, "on %s, %s",
-                            commpath_shorten(pool, commpath_host_names(pool, hearing->c->report,
-                                                                       charges.items[i].hosts)),
+                            commpath_host_words(pool, hearing->c->report, charges.items[i].hosts),
                             charges.items[i].text));
     }
     bool blames_ucx = gravest < 2
@@ -195,13 +194,13 @@ static const char *describe(const commpath_hearing_t *hearing)
 commpath_strings_t commpath_rules_check(commpath_pool_t *pool, const commpath_report_t *report,
                                         commpath_sections_t sections, commpath_rules_t rules)
 {
-    const char *gap = find_gap(pool, report);
     commpath_strings_t failures = {0};
     commpath_case_t c;
 
-    if (!commpath_case_open(&c, pool, report, sections)) {
+    if (0 == rules.count || !commpath_case_open(&c, pool, report, sections)) {
         return failures;
     }
+    const char *gap = find_gap(pool, report);
     COMMPATH_EACH (rule, rules) {
         commpath_hearing_t hearing = {.c = &c, .sections = sections, .rule = rule};
         rule->kind->judge(&hearing);

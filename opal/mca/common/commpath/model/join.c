@@ -20,13 +20,6 @@ static bool same_end(const commpath_end_t *a, const commpath_end_t *b)
            && commpath_same(a->address, b->address);
 }
 
-static bool share_a_network(const commpath_device_t *near, const commpath_device_t *far)
-{
-    return NULL != near && NULL != far && near->networks.count > 0
-           && NULL != near->networks.items[0]
-           && commpath_strings_find(far->networks, near->networks.items[0]) >= 0;
-}
-
 /* The peer's one device that could answer, or NULL. With `near`, only those in its network count.
  */
 static const char *only_device(const commpath_report_t *report, const commpath_lane_t *lane,
@@ -42,7 +35,8 @@ static const char *only_device(const commpath_report_t *report, const commpath_l
             || !commpath_leaves_host(report, host, module)
             || (sighting->remote_domain >= 0 && sighting->remote_domain != module->domain_number)
             || (NULL != near
-                && !share_a_network(near, commpath_device_find(report, host, module->device)))) {
+                && !commpath_share_a_network(near,
+                                             commpath_device_find(report, host, module->device)))) {
             continue;
         }
         if (NULL != found && !commpath_same(found, module->device)) {
@@ -73,7 +67,8 @@ static const char *egress_within_subnet(const commpath_report_t *report, int hos
 {
     const commpath_device_t *near = commpath_device_find(report, host, lane->local.device);
     const commpath_device_t *far = commpath_device_find(report, peer, lane->remote.device);
-    bool neighbours = host != peer && share_a_network(near, far) && !commpath_is_rdma_port(near);
+    bool neighbours = host != peer && commpath_share_a_network(near, far)
+                      && !commpath_is_rdma_port(near);
 
     return neighbours ? commpath_or(near->sends_by, near->name) : NULL;
 }

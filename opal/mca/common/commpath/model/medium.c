@@ -17,6 +17,11 @@ bool commpath_is_rdma_port(const commpath_device_t *device)
     return NULL != device && commpath_matches(types, device->type);
 }
 
+bool commpath_is_active_rdma_port(const commpath_device_t *device)
+{
+    return commpath_is_rdma_port(device) && commpath_same(device->state, "up");
+}
+
 int commpath_medium_of(const commpath_report_t *report, int host, const commpath_module_t *module)
 {
     /* These have no IP form, whether or not sysfs lists their device. */

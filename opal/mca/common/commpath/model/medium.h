@@ -31,6 +31,7 @@ bool commpath_leaves_host(const commpath_report_t *report, int host,
 
 /* `device` may be NULL. */
 bool commpath_is_rdma_port(const commpath_device_t *device);
+bool commpath_is_active_rdma_port(const commpath_device_t *device);
 
 /* Whether messages may take the lane: it is not for set-up or one-sided traffic, nor a total. */
 bool commpath_carries_messages(const commpath_lane_t *lane);

@@ -59,12 +59,9 @@ static const char *network_of(const commpath_report_t *report, const commpath_tr
     int peer = commpath_host_of(report, trial->to);
     const commpath_device_t *far = commpath_device_find(
         report, peer, commpath_end_for(report, peer, trial->remote_address).device);
-    const char *network = NULL == near || 0 == near->networks.count ? NULL
-                                                                    : near->networks.items[0];
 
-    return NULL != network && NULL != far && commpath_strings_find(far->networks, network) >= 0
-               ? network
-               : commpath_or(trial->device, "?");
+    return commpath_share_a_network(near, far) ? commpath_network_of(near)
+                                               : commpath_or(trial->device, "?");
 }
 
 static void add_trial(survey_t *survey, const commpath_trial_t *trial)

@@ -290,6 +290,27 @@ const commpath_setting_t *commpath_setting_find(const commpath_profile_t *profil
     return NULL;
 }
 
+bool commpath_opened_device(const commpath_profile_t *profile, const char *device)
+{
+    COMMPATH_EACH (module, profile->modules) {
+        if (commpath_same(module->device, device)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *commpath_network_of(const commpath_device_t *device)
+{
+    return 0 == device->networks.count ? NULL : device->networks.items[0];
+}
+
+bool commpath_share_a_network(const commpath_device_t *near, const commpath_device_t *far)
+{
+    return NULL != near && NULL != far && NULL != commpath_network_of(near)
+           && commpath_strings_find(far->networks, commpath_network_of(near)) >= 0;
+}
+
 commpath_set_t commpath_numa_nodes(commpath_pool_t *pool, const commpath_kind_t *kind,
                                    const char *cpus)
 {

@@ -352,6 +352,15 @@ const char *commpath_end_address(const commpath_report_t *report, int host,
 const commpath_setting_t *commpath_setting_find(const commpath_profile_t *profile,
                                                 const char *name);
 
+/* Whether any transport of the profile opened the device. */
+bool commpath_opened_device(const commpath_profile_t *profile, const char *device);
+
+/* The device's first network, or NULL. */
+const char *commpath_network_of(const commpath_device_t *device);
+
+/* Whether `far` is in the first network of `near`. Either may be NULL. */
+bool commpath_share_a_network(const commpath_device_t *near, const commpath_device_t *far);
+
 /* The NUMA nodes that hold any of these CPUs. */
 commpath_set_t commpath_numa_nodes(commpath_pool_t *pool, const commpath_kind_t *kind,
                                    const char *cpus);

@@ -37,11 +37,17 @@ const char *commpath_rank_words(commpath_pool_t *pool, commpath_set_t ranks)
                            commpath_shorten(pool, commpath_set_format(pool, ranks)));
 }
 
+const char *commpath_host_words(commpath_pool_t *pool, const commpath_report_t *report,
+                                commpath_set_t hosts)
+{
+    return commpath_shorten(pool, commpath_host_names(pool, report, hosts));
+}
+
 const char *commpath_group_words(commpath_pool_t *pool, const commpath_report_t *report,
                                  commpath_set_t groups)
 {
     commpath_set_t hosts = commpath_hosts_in(pool, report, groups);
-    const char *names = commpath_shorten(pool, commpath_host_names(pool, report, hosts));
+    const char *names = commpath_host_words(pool, report, hosts);
     int left_out = 0;
 
     COMMPATH_EACH (host, hosts) {
@@ -141,7 +147,7 @@ const char *commpath_end_network(commpath_pool_t *pool, const commpath_report_t 
     commpath_ip_t ip = commpath_ip_parse(NULL == address ? end->address : address->address);
 
     if (commpath_is_rdma_port(device)) {
-        return 0 == device->networks.count ? NULL : device->networks.items[0];
+        return commpath_network_of(device);
     }
     if (NULL != address && address->prefix >= 0) {
         ip.prefix = COMMPATH_MIN(ip.prefix, address->prefix);

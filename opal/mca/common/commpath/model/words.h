@@ -17,6 +17,10 @@ const char *commpath_count_of(commpath_pool_t *pool, int count, const char *noun
 /* "rank 5", "ranks 0-3". */
 const char *commpath_rank_words(commpath_pool_t *pool, commpath_set_t ranks);
 
+/* "node[1-4]", cut short if it would fill the page. */
+const char *commpath_host_words(commpath_pool_t *pool, const commpath_report_t *report,
+                                commpath_set_t hosts);
+
 /* "node[1-4]" for groups that fill their hosts; otherwise "ranks 2-3 on node1". */
 const char *commpath_group_words(commpath_pool_t *pool, const commpath_report_t *report,
                                  commpath_set_t groups);

@@ -14,16 +14,6 @@ typedef struct {
     const commpath_nic_t *near;
 } detour_t;
 
-static bool is_opened(const commpath_profile_t *profile, const commpath_nic_t *nic)
-{
-    COMMPATH_EACH (module, profile->modules) {
-        if (commpath_same(module->device, nic->device->name)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* Using every device is no mistake, so there is a detour only if no near one is used. */
 static detour_t detour_from(const commpath_case_t *c, const commpath_group_t *group,
                             commpath_set_t nodes)
@@ -32,7 +22,7 @@ static detour_t detour_from(const commpath_case_t *c, const commpath_group_t *gr
     detour_t detour = {0};
 
     COMMPATH_EACH (far, c->nics[group->host]) {
-        if (!far->carries || !is_opened(profile, far)) {
+        if (!far->carries || !commpath_opened_device(profile, far->device->name)) {
             continue;
         }
         if (far->device->numa < 0 || commpath_set_has(nodes, far->device->numa)) {

@@ -36,9 +36,8 @@ static void check_network(commpath_case_t *c, const commpath_network_t *network)
             c->pool,
             "the MTU on %s is %d on %s but up to %d on %s. Large packets can be lost, so that "
             "small messages pass and large ones hang. Give every host and switch there one MTU.",
-            network->name, least,
-            commpath_shorten(c->pool, commpath_host_names(c->pool, c->report, smallest)), most,
-            commpath_shorten(c->pool, commpath_host_names(c->pool, c->report, others))));
+            network->name, least, commpath_host_words(c->pool, c->report, smallest), most,
+            commpath_host_words(c->pool, c->report, others)));
     COMMPATH_EACH (nic, network->nics) {
         if (counts(*nic) && !commpath_is_rdma_port((*nic)->device)) {
             commpath_blame(c, remedy, *nic);

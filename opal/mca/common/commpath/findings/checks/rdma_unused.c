@@ -10,11 +10,6 @@ static const char *fabric_of(commpath_pool_t *pool, const commpath_device_t *por
                : port->type;
 }
 
-static bool is_active_port(const commpath_nic_t *nic)
-{
-    return commpath_is_rdma_port(nic->device) && commpath_same(nic->device->state, "up");
-}
-
 /* Up to two of the hosts on a fabric, so that each sender finds one that is not itself. */
 typedef struct {
     int hosts[2];
@@ -32,7 +27,9 @@ static fabrics_t fabrics_among(commpath_case_t *c, commpath_set_t hosts)
 
     COMMPATH_EACH (host, hosts) {
         COMMPATH_EACH (nic, c->nics[*host]) {
-            const char *key = is_active_port(nic) ? fabric_of(c->pool, nic->device) : NULL;
+            const char *key = commpath_is_active_rdma_port(nic->device)
+                                  ? fabric_of(c->pool, nic->device)
+                                  : NULL;
             fabric_t *fabric = NULL == key ? NULL
                                            : COMMPATH_ITEM_FOR(c->pool, &fabrics.index, key,
                                                                strlen(key), fabrics.all);
@@ -50,7 +47,7 @@ static commpath_strings_t idle_ports(commpath_case_t *c, const fabrics_t *fabric
     commpath_strings_t ports = {0};
 
     COMMPATH_EACH (nic, c->nics[host]) {
-        int found = is_active_port(nic)
+        int found = commpath_is_active_rdma_port(nic->device)
                         ? commpath_index_find_text(&fabrics->index, fabric_of(c->pool, nic->device))
                         : -1;
         if (found >= 0 && found < fabrics->all.count

@@ -207,7 +207,7 @@ static void check_out_of_band(list_t *list)
 static bool has_rdma(const list_t *list)
 {
     COMMPATH_EACH (nic, list->c->nics[list->group->host]) {
-        if (commpath_is_rdma_port(nic->device) && commpath_same(nic->device->state, "up")) {
+        if (commpath_is_active_rdma_port(nic->device)) {
             return true;
         }
     }
@@ -240,12 +240,12 @@ static void check_component_list(list_t *list, const char *framework, const char
 
 void commpath_check_setting_ignored(commpath_case_t *c)
 {
+    if (NULL != c->report->job.first_pml) {
+        return;
+    }
     COMMPATH_EACH (group, c->report->groups) {
         list_t list = {
             .c = c, .group = group, .profile = &c->report->profiles.items[group->profile]};
-        if (NULL != c->report->job.first_pml) {
-            return;
-        }
         if (commpath_btl_list_names_network(c->pool, list.profile)) {
             check_component_list(&list, "btl", "ob1");
         }

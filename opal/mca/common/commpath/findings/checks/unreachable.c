@@ -60,7 +60,7 @@ static void check_far_end(commpath_case_t *c, commpath_set_t from, int host,
             "ranks are to be reached at %s (%s), to which there is no route from %s: the job hangs "
             "or aborts at the first message on that path.",
             far->device->name, commpath_or(commpath_network_of(far->device), "its own address"),
-            commpath_shorten(c->pool, commpath_host_names(c->pool, c->report, from)));
+            commpath_host_words(c->pool, c->report, from));
         commpath_blame(c, remedy, far);
     }
 }

@@ -40,7 +40,6 @@ static bool needs_usage(const commpath_report_t *report)
 
 static const char *usage_cell(commpath_page_t *page, commpath_set_t hosts, const char *device)
 {
-    char text[COMMPATH_NUMBER_SIZE];
     int64_t bytes = -1;
     int64_t packets = -1;
 
@@ -53,7 +52,7 @@ static const char *usage_cell(commpath_page_t *page, commpath_set_t hosts, const
         }
     }
     return 0 == packets  ? "idle"
-           : bytes >= 0  ? commpath_strdup(page->pool, commpath_format_bytes(text, bytes))
+           : bytes >= 0  ? commpath_bytes_words(page->pool, bytes)
            : packets > 0 ? commpath_format(page->pool, "%" PRId64 " packets", packets)
                          : NULL;
 }
@@ -130,7 +129,7 @@ static void explain_out_of_band(commpath_page_t *page)
     } else if (unseen.count > 0) {
         commpath_page_say(
             page, "Out-of-band: unknown on %s, where ranks cannot see the daemon's sockets.",
-            commpath_shorten(page->pool, commpath_host_names(page->pool, report, unseen)));
+            commpath_host_words(page->pool, report, unseen));
     } else if (linked) {
         commpath_page_say(
             page, "Out-of-band is mpirun's own traffic: starting ranks and relaying their output.");

@@ -40,15 +40,12 @@ static const char *number_cell(commpath_pool_t *pool, int number)
 static void add_outcome(commpath_page_t *page, const commpath_section_t *section,
                         const commpath_total_t *total, const char **cells)
 {
-    char bytes[COMMPATH_NUMBER_SIZE];
-
     if (COMMPATH_AT_INIT == page->report->job.phase) {
         cells[STATE] = commpath_state_names[total->state];
         return;
     }
-    cells[SENT] = total->bytes > 0
-                      ? commpath_strdup(page->pool, commpath_format_bytes(bytes, total->bytes))
-                      : commpath_state_names[total->state];
+    cells[SENT] = total->bytes > 0 ? commpath_bytes_words(page->pool, total->bytes)
+                                   : commpath_state_names[total->state];
     if (section->bytes > 0 && total->bytes >= 0) {
         cells[SHARE] = commpath_percent_words(page->pool, total->bytes, section->bytes);
     }
