@@ -32,6 +32,7 @@ class Commpath(AutotoolsPackage):
         for note in find(self.prefix.lib, "built-for"):
             with open(note, encoding="utf-8") as file:
                 component, own_path, pmix_path = file.read().split("\n")[3:6]
-            env.set("OMPI_MCA_mca_base_component_path", f"{component}:{own_path}")
+            # Ours goes last, as Open MPI 4 stops at the first folder that is missing.
+            env.set("OMPI_MCA_mca_base_component_path", f"{own_path}:{component}")
             if pmix_path:
                 env.set("PMIX_MCA_mca_base_component_path", pmix_path)
