@@ -4,7 +4,7 @@
 # shellcheck source=test/helpers.bash
 . "$BATS_TEST_DIRNAME/helpers.bash"
 
-# The numbers of the captured packets that a filter matches.
+# The captured packets that a filter matches, one to a line.
 by_pcap() {
     tcpdump -n -tt -S -r all.pcap "$1" 2>/dev/null | sort
 }

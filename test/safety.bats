@@ -8,7 +8,7 @@
     setarch -R "$COMMPATH_BUILD/test/counting-tsan" 3000 20000 4
 }
 
-# starved RANK N: the job completes although that allocation fails. False once there is no such one.
+# starved RANK N: the job completes although that allocation fails. If there was one, `mark` exists.
 starved() {
     rm -f mark report.json
     run -0 launch a:2,b:1 --mca ompi_display_comm mpi_init,mpi_finalize --mca hook_commpath_json report.json \
@@ -18,7 +18,7 @@ starved() {
     [[ ! -e report.json ]] || commpath show report.json >/dev/null
 }
 
-# STARVE_STEP=1 fails every allocation in turn, which takes about an hour.
+# STARVE_STEP=1 fails every allocation in turn.
 @test "the job completes whichever allocation fails, in the collector, a leader or another rank" {
     make_cluster 1 a b
     local rank at step=${STARVE_STEP:-97}

@@ -1,4 +1,4 @@
-/* hook_commpath_require: the one thing for which commpath stops a job. */
+/* hook_commpath_require: stops a job that breaks one of the user's rules. */
 #ifndef COMMPATH_REQUIRE_H
 #define COMMPATH_REQUIRE_H
 
