@@ -164,6 +164,13 @@ boot() {
     echo "$2" >>"$CLUSTER_DIR/host.$1/boot"
 }
 
+# list_interfaces HOST INTERFACE...: fixes the order of /sys/class/net, which UCX before 1.16 goes by
+# and which otherwise differs from one namespace to the next.
+list_interfaces() {
+    boot "$1" "mount -t tmpfs none /sys/class/net
+        for name in lo ${*:2}; do ln -s ../../devices/virtual/net/\$name /sys/class/net; done"
+}
+
 # fake_infiniband HOST LID [STATE [RATE]]: the host's sysfs shows a two-port adapter laid out as in
 # the kernel's Documentation/ABI/stable/sysfs-class-infiniband. Port 2 is down. If the host has an
 # ib0, that passes for IP over InfiniBand on port 1.

@@ -42,15 +42,57 @@ carried_only_by() {
     agrees_with_kernel
 }
 
-@test "UCX's split between two lanes is not invented" {
-    make_cluster 2 a b
-    job a,b "${UCX[@]}" "$TRAFFIC" ring:$MIB:20
-    equal "$(pair 0 1 .device,.bytes)" "eth0,null eth1,null null,$((20 * MIB))"
-    equal "$(pair 0 1 .role)" "all lanes any message bulk data"
+# The kernel also counts the launch, which is over before MPI_Init returns.
+host_wide_agrees_with_kernel() {
+    local interface
     for interface in eth0 eth1; do
         near "$(jq ".hosts[0].usage[] | select(.device == \"$interface\").bytes" report.json)" \
-            "$(sent_by_kernel a $interface)" 1
+            "$(sent_by_kernel a $interface)" 1 65536
     done
+}
+
+@test "UCX's split between two lanes is not invented" {
+    make_cluster 2 a b
+    list_interfaces a eth0 eth1
+    list_interfaces b eth0 eth1
+    job a,b "${UCX[@]}" "$TRAFFIC" ring:$MIB:20
+    equal "$(pair 0 1 .device,.egress,.bytes)" "eth0,eth0,null eth1,eth1,null null,null,$((20 * MIB))"
+    equal "$(pair 0 1 .role)" "all lanes any message bulk data"
+    equal "$(finding shared-egress .id)" ''
+    host_wide_agrees_with_kernel
+}
+
+@test "UCX's TCP lanes have their sockets' ends and egress, however it pairs the interfaces" {
+    make_cluster 2 a b
+    list_interfaces a eth0 eth1
+    list_interfaces b eth1 eth0
+    job a,b "${UCX[@]}" "$TRAFFIC" ring:$MIB:20 "run:ss -Htn >sockets"
+    local lanes='.plane == "mpi" and .from_rank == 0 and .to_rank == 1 and .device' busy='' ends
+    for interface in eth0 eth1; do
+        (($(sent_by_kernel a $interface) < MIB)) || busy+=" $interface"
+    done
+    equal " $(paths "$lanes" 'map(.egress) | unique | join(" ")')" "$busy"
+    for ends in $(paths "$lanes" '.[] | "\(.local_address):\(.local_port).\(.remote_address):\(.remote_port)"'); do
+        says "$(cat sockets)" "$ends"
+    done
+    host_wide_agrees_with_kernel
+    if ((OMPI_MAJOR < 5)); then # Debian 12's UCX is 1.13
+        says "$(finding shared-egress .message)" "^On a,b, UCX connected its lane on eth. to other hosts by way of$busy,"
+        run -1 commpath check --require 'rails>=2' report.json
+    fi
+}
+
+@test "hosts that UCX pairs in two ways stay one group" {
+    make_cluster 2 a b c
+    list_interfaces a eth0 eth1
+    list_interfaces b eth0 eth1
+    list_interfaces c eth1 eth0
+    job a,b,c "${UCX[@]}" "$TRAFFIC" ring:$MIB:2
+    equal "$(lines_with "$stderr" '^a-c|^a,b,c') $(pair 0 2 .egress)" "2 null null null"
+    if ((OMPI_MAJOR < 5)); then
+        says "$stderr" 'tcp eth. eth. for some .* to some peers by way of'
+        run -1 commpath check --require 'rails>=2' report.json
+    fi
 }
 
 @test "ten alike hosts under UCX are one group" {

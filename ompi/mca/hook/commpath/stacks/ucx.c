@@ -11,10 +11,13 @@
 #include "ompi/mca/hook/commpath/describe/variables.h"
 #include "ompi/mca/hook/commpath/job.h"
 #include "ompi/mca/hook/commpath/stacks/stack.h"
+#include "ompi/mca/hook/commpath/stacks/ucx_socket.h"
 #include "ompi/mca/pml/pml.h"
 #include "ompi/proc/proc.h"
 #include "opal/mca/common/commpath/host/interfaces.h"
 #include "opal/mca/common/commpath/host/peek.h"
+#include "opal/mca/common/commpath/host/routes.h"
+#include "opal/mca/common/commpath/model/medium.h"
 #include "opal/mca/common/commpath/model/ucx_text.h"
 
 #define WORDS_SEARCHED 512
@@ -88,16 +91,43 @@ static void describe(commpath_pool_t *pool, commpath_profile_t *profile,
     }
 }
 
-static commpath_ucx_lanes_t lanes_to(commpath_pool_t *pool, opal_process_name_t peer)
+static void *endpoint_of(opal_process_name_t peer)
 {
-    void *endpoint = NULL;
 #ifdef OMPI_PROC_ENDPOINT_TAG_PML
     ompi_proc_t *proc = (ompi_proc_t *) ompi_proc_lookup(peer);
-    endpoint = NULL == proc ? NULL : proc->proc_endpoints[OMPI_PROC_ENDPOINT_TAG_PML];
+    return NULL == proc ? NULL : proc->proc_endpoints[OMPI_PROC_ENDPOINT_TAG_PML];
 #else
     (void) peer;
+    return NULL;
 #endif
-    return commpath_ucx_lanes(pool, printed_by(pool, "ucp_ep_print_info", endpoint), resources);
+}
+
+/* UCX may pair an interface with any of the peer's, and the kernel routes by the far end. */
+static void follow_socket(commpath_pool_t *pool, const void *endpoint, commpath_ucx_lane_t *found)
+{
+    commpath_ip_t local;
+    commpath_ip_t remote;
+
+    if (commpath_is_ucx_tcp(&found->lane)
+        && commpath_ucx_socket_ends(endpoint, found->number, &local, &remote)) {
+        found->lane.egress = commpath_route_find(pool, local, remote).egress;
+        found->lane.local.address = commpath_ip_text(pool, local);
+        found->remote_address = commpath_ip_text(pool, remote);
+        found->local_port = local.port;
+        found->remote_port = remote.port;
+    }
+}
+
+static commpath_ucx_lanes_t lanes_to(commpath_pool_t *pool, opal_process_name_t peer)
+{
+    void *endpoint = endpoint_of(peer);
+    commpath_ucx_lanes_t lanes = commpath_ucx_lanes(
+        pool, printed_by(pool, "ucp_ep_print_info", endpoint), resources);
+
+    COMMPATH_EACH (found, lanes) {
+        follow_socket(pool, endpoint, found);
+    }
+    return lanes;
 }
 
 /* The count goes to the lane that carries data, if there is only one; otherwise to a total. */
@@ -113,6 +143,9 @@ static void add_lanes(commpath_tally_t *tally, commpath_ucx_lanes_t lanes,
     COMMPATH_EACH (found, lanes) {
         commpath_sighting_t sighting = whole;
         sighting.remote_domain = found->remote_domain;
+        sighting.remote_address = found->remote_address;
+        sighting.flow.local_port = found->local_port;
+        sighting.flow.remote_port = found->remote_port;
         if (1 != carriers || COMMPATH_SET_UP == found->lane.role) {
             sighting.flow.state = COMMPATH_MIN(whole.flow.state, COMMPATH_CONNECTED);
             sighting.flow.bytes = sighting.flow.messages = -1;

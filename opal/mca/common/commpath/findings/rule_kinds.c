@@ -56,6 +56,7 @@ static int is_listed_device(const commpath_hearing_t *hearing, const commpath_li
     const commpath_lane_t *lane = link->lane;
     const commpath_device_t *device = commpath_device_find(report, host, lane->module.device);
     commpath_strings_t names = hearing->rule->names;
+    const char *egress = commpath_or(lane->egress, link->total->egress);
 
     if (NULL == lane->module.device) {
         return -1;
@@ -66,8 +67,7 @@ static int is_listed_device(const commpath_hearing_t *hearing, const commpath_li
     }
     return commpath_list_matches(report, host, names, lane->module.device,
                                  commpath_end_address(report, host, &lane->local))
-           && (NULL == lane->egress
-               || commpath_list_matches(report, host, names, lane->egress, NULL));
+           && (NULL == egress || commpath_list_matches(report, host, names, egress, NULL));
 }
 
 static int is_fast_enough(const commpath_hearing_t *hearing, const commpath_link_t *link, int host)
@@ -75,7 +75,13 @@ static int is_fast_enough(const commpath_hearing_t *hearing, const commpath_link
     const commpath_device_t *device = commpath_device_find(hearing->c->report, host,
                                                            commpath_lane_exit(link->lane));
 
-    return NULL == device || device->speed <= 0 ? -1 : device->speed >= hearing->rule->number;
+    if (NULL == device || device->speed <= 0) {
+        return -1;
+    }
+    const commpath_device_t *other = commpath_device_find(hearing->c->report, host,
+                                                          link->total->egress);
+    return device->speed >= hearing->rule->number
+           && (NULL == other || other->speed >= hearing->rule->number);
 }
 
 static const char *path_words(const commpath_hearing_t *hearing, const commpath_link_t *link,
@@ -181,10 +187,14 @@ static void judge_rails(commpath_hearing_t *hearing)
     commpath_pool_t *pool = hearing->c->pool;
     const commpath_link_t *end = hearing->c->links.items + hearing->c->links.count;
     commpath_strings_t exits = {0};
+    int steady = 0; /* lanes that leave by the same device for every pair */
+    bool varies = false;
 
     COMMPATH_EACH (link, hearing->c->links) {
         commpath_strings_add_once(pool, &exits,
                                   link->carries ? commpath_lane_exit(link->lane) : NULL);
+        steady += link->carries && !link->total->egress_varies;
+        varies |= link->total->egress_varies;
         if (link + 1 < end && link[1].section == link->section) {
             continue;
         }
@@ -199,8 +209,12 @@ static void judge_rails(commpath_hearing_t *hearing)
                    && (0 == exits.count || hearing->rule->number > 1)) {
             offend(hearing, link->from, false, link->section,
                    commpath_phrase(pool, "the rails to %s are yet to be chosen", peers));
+        } else if (varies && COMMPATH_MAX(steady, 1) < hearing->rule->number) {
+            offend(hearing, link->from, false, link->section,
+                   commpath_phrase(pool, "some of the lanes to %s share a rail", peers));
         }
-        exits.count = 0;
+        exits.count = steady = 0;
+        varies = false;
     }
 }
 

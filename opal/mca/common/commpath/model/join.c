@@ -55,7 +55,7 @@ static commpath_end_t only_counterpart(const commpath_report_t *report, const co
         report, commpath_host_of(report, sighting->flow.from), lane->module.device);
     const char *found = only_device(report, lane, sighting, NULL);
 
-    if (NULL == found && NULL != near) {
+    if (NULL == found && NULL != near && !commpath_is_ucx_tcp(lane)) {
         found = only_device(report, lane, sighting, near);
     }
     return commpath_end_on(report, commpath_host_of(report, sighting->flow.to), found);

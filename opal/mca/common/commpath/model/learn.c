@@ -25,11 +25,12 @@ static lesson_t *lesson_for(const school_t *school, int from, int to)
     return &school->lessons[from * school->cohorts.all.count + to];
 }
 
-static void keep_outlines(school_t *school, commpath_set_t *lanes)
+static void blur(school_t *school, commpath_set_t *lanes,
+                 commpath_lane_t (*outline)(commpath_lane_t))
 {
     COMMPATH_EACH (lane, *lanes) {
-        commpath_lane_t outline = commpath_lane_outline(school->report->lanes.items[*lane]);
-        *lane = COMMPATH_MAX(commpath_merge_lane(school->builder, &outline), 0);
+        commpath_lane_t blurred = outline(school->report->lanes.items[*lane]);
+        *lane = COMMPATH_MAX(commpath_merge_lane(school->builder, &blurred), 0);
     }
     commpath_set_tidy(lanes);
 }
@@ -40,10 +41,13 @@ static void study(school_t *school, commpath_flows_t pair, commpath_set_t *lanes
     int from = commpath_group_of(report, pair.items->from);
     int to = commpath_group_of(report, pair.items->to);
 
+    int tcp_lanes = 0;
+
     lanes->count = 0;
     COMMPATH_EACH (flow, pair) {
         if (COMMPATH_ONE_SIDED != report->lanes.items[flow->lane].role) {
             COMMPATH_ADD(school->pool, *lanes, flow->lane);
+            tcp_lanes += commpath_is_ucx_tcp(&report->lanes.items[flow->lane]);
         }
     }
     if (to < 0 || 0 == lanes->count
@@ -53,12 +57,16 @@ static void study(school_t *school, commpath_flows_t pair, commpath_set_t *lanes
     lesson_t *lesson = lesson_for(school, school->cohorts.of_group.items[from],
                                   school->cohorts.of_group.items[to]);
     commpath_set_tidy(lanes);
+    if (tcp_lanes > 1) {
+        blur(school, lanes,
+             commpath_lane_unpaired); /* one pair's pairing says nothing of another's */
+    }
     if (0 == lesson->lanes.count) {
         commpath_set_append(school->pool, &lesson->lanes, *lanes);
     }
     if (!lesson->contradicted && !commpath_set_equal(lesson->lanes, *lanes)) {
-        keep_outlines(school, &lesson->lanes);
-        keep_outlines(school, lanes);
+        blur(school, &lesson->lanes, commpath_lane_outline);
+        blur(school, lanes, commpath_lane_outline);
         lesson->contradicted = !commpath_set_equal(lesson->lanes, *lanes);
     }
 }

@@ -60,8 +60,25 @@ bool commpath_carries_messages(const commpath_lane_t *lane)
            && (lane->role <= COMMPATH_VARIES || COMMPATH_CANDIDATE == lane->role);
 }
 
+bool commpath_is_ucx_tcp(const commpath_lane_t *lane)
+{
+    return lane->module.domain_number >= 0 && lane->role <= COMMPATH_SET_UP
+           && commpath_same(lane->module.transport, "tcp");
+}
+
+commpath_lane_t commpath_lane_unpaired(commpath_lane_t lane)
+{
+    if (commpath_is_ucx_tcp(&lane)) {
+        lane.local = (commpath_end_t){lane.module.device, 0, NULL};
+        lane.remote = commpath_blank_lane.remote;
+        lane.egress = NULL;
+    }
+    return lane;
+}
+
 commpath_lane_t commpath_lane_outline(commpath_lane_t lane)
 {
+    lane = commpath_lane_unpaired(lane);
     if (lane.role < COMMPATH_VARIES && lane.module.domain_number >= 0) {
         lane.role = COMMPATH_VARIES;
         lane.eager = lane.rdma = lane.module.send = -1;

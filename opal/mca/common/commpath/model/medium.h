@@ -36,7 +36,13 @@ bool commpath_is_active_rdma_port(const commpath_device_t *device);
 /* Whether messages may take the lane: it is not for set-up or one-sided traffic, nor a total. */
 bool commpath_carries_messages(const commpath_lane_t *lane);
 
-/* The lane without its role, which UCX may swap between equal devices from one pair to the next. */
+/* Whether UCX chose the lane, and it goes over TCP. */
+bool commpath_is_ucx_tcp(const commpath_lane_t *lane);
+
+/* The lane without its ends, where UCX may pair its device with any of the peer's. */
+commpath_lane_t commpath_lane_unpaired(commpath_lane_t lane);
+
+/* The same, and without its role, which UCX may swap between equal devices from pair to pair. */
 commpath_lane_t commpath_lane_outline(commpath_lane_t lane);
 
 #endif

@@ -41,7 +41,7 @@ static void add_section(summary_t *summary, commpath_section_t section, commpath
                         int state)
 {
     COMMPATH_EACH (look, looks) {
-        commpath_total_t total = {&summary->looks.items[*look], -1, state, -1, -1};
+        commpath_total_t total = {&summary->looks.items[*look], -1, state, -1, -1, NULL, false};
         total.state = NULL == total.lane ? state : commpath_planned_state(total.lane, state);
         COMMPATH_ADD(summary->pool, section.totals, total);
     }
@@ -152,6 +152,32 @@ static commpath_section_t *section_for(summary_t *summary, const commpath_flow_t
     return section;
 }
 
+/* UCX's TCP lanes look alike however they are paired, which keeps alike hosts in one section. */
+static void note_egress(commpath_total_t *total, const commpath_lane_t *lane)
+{
+    if (!commpath_is_ucx_tcp(lane) || NULL == lane->egress) {
+        return;
+    }
+    total->egress_varies |= NULL != total->egress && !commpath_same(total->egress, lane->egress);
+    if (NULL == total->egress || commpath_same(total->egress, lane->module.device)) {
+        total->egress = lane->egress;
+    }
+}
+
+static void settle_egress(commpath_pool_t *pool, commpath_total_t *total)
+{
+    if (NULL == total->egress || total->egress_varies
+        || commpath_same(total->egress, total->lane->module.device)) {
+        return;
+    }
+    commpath_lane_t *lane = commpath_alloc(pool, 1, sizeof(*lane));
+    if (NULL != lane) {
+        *lane = *total->lane;
+        lane->egress = total->egress;
+        total->lane = lane;
+    }
+}
+
 static void add_pair(summary_t *summary, commpath_flows_t pair, commpath_set_t *looks)
 {
     looks->count = 0;
@@ -168,6 +194,7 @@ static void add_pair(summary_t *summary, commpath_flows_t pair, commpath_set_t *
             total->state = COMMPATH_MAX(total->state, flow->state);
             total->bytes = commpath_add_counts(total->bytes, flow->bytes);
             total->messages = commpath_add_counts(total->messages, flow->messages);
+            note_egress(total, &summary->report->lanes.items[flow->lane]);
         }
     }
 }
@@ -215,6 +242,7 @@ static void finish_section(summary_t *summary, commpath_section_t *section)
     }
     COMMPATH_EACH (total, section->totals) {
         total->role = total->role < 0 ? total->lane->role : total->role;
+        settle_egress(summary->pool, total);
         if (COMMPATH_PLANNED == total->state && total->bytes < 0) {
             total->bytes = total->messages = 0;
         }

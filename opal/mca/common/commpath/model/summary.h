@@ -11,6 +11,8 @@ typedef struct {
     int state;
     int64_t bytes;
     int64_t messages;
+    const char *egress; /* of the pairs that talked; with `egress_varies`, of only some of them */
+    bool egress_varies;
 } commpath_total_t;
 
 /* Pairs whose lanes look the same from the sender's side. */

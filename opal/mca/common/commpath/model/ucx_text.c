@@ -56,10 +56,11 @@ static bool is_same_resource(const commpath_module_t *a, const commpath_module_t
 static commpath_ucx_lane_t *lane_for(commpath_pool_t *pool, commpath_ucx_lanes_t *lanes,
                                      commpath_module_t module, commpath_modules_t resources)
 {
-    commpath_ucx_lane_t fresh = {commpath_blank_lane, -1};
+    commpath_ucx_lane_t fresh = {commpath_blank_lane, -1, -1, NULL, -1, -1};
 
     COMMPATH_EACH (known, *lanes) {
-        if (is_same_resource(&known->lane.module, &module)) {
+        if (is_same_resource(&known->lane.module, &module)
+            && !commpath_same(module.transport, "tcp")) {
             return known;
         }
     }
@@ -123,6 +124,7 @@ commpath_ucx_lanes_t commpath_ucx_lanes(commpath_pool_t *pool, const char *text,
                                              NULL == path ? strlen(name) : (size_t) (path - name));
         commpath_ucx_lane_t *lane = lane_for(pool, &lanes, module, resources);
         if (NULL != lane) {
+            lane->number = (int) (strtol(at + strlen(" lane["), NULL, 10) & UINT8_MAX);
             read_roles(lane, words);
         }
     }

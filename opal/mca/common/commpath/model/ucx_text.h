@@ -14,12 +14,18 @@ commpath_modules_t commpath_ucx_resources(commpath_pool_t *pool, const char *tex
 
 typedef struct {
     commpath_lane_t lane;
+    int number;
     int remote_domain;
+    /* Not in the text, but left unknown for whoever finds the lane's socket. */
+    const char *remote_address;
+    int local_port;
+    int remote_port;
 } commpath_ucx_lane_t;
 
 typedef COMMPATH_LIST(commpath_ucx_lane_t) commpath_ucx_lanes_t;
 
-/* From ucp_ep_print_info. Lanes with one transport and device are joined. */
+/* From ucp_ep_print_info. Lanes with one transport and device are joined, but not TCP's, whose far
+ * ends differ. */
 commpath_ucx_lanes_t commpath_ucx_lanes(commpath_pool_t *pool, const char *text,
                                         commpath_modules_t resources);
 

@@ -72,7 +72,8 @@ static row_t make_row(commpath_page_t *page, const commpath_section_t *section,
                      ? ""
                      : commpath_role_names[total->role],
         [DEVICE] = commpath_or(lane->module.device, lane->single_copy),
-        [EGRESS] = commpath_or(lane->egress, ""),
+        [EGRESS] = total->egress_varies ? commpath_phrase(pool, "%s for some", total->egress)
+                                        : commpath_or(lane->egress, ""),
         [NETWORK] = '\0' == *network ? NULL : network,
         [EXCL] = number_cell(pool, lane->module.exclusivity),
         [MBITS] = number_cell(pool, lane->module.bandwidth),

@@ -123,7 +123,8 @@ static commpath_losses_t find_losses(const story_t *story)
     COMMPATH_ADD(story->pool, section.to, commpath_group_of(story->report, story->ranks[1]));
     COMMPATH_EACH (path, story->ways[0].paths) {
         COMMPATH_ADD(story->pool, section.totals,
-                     ((commpath_total_t){&path->lane, path->lane.role, path->flow.state, -1, -1}));
+                     ((commpath_total_t){&path->lane, path->lane.role, path->flow.state, -1, -1,
+                                         NULL, false}));
     }
     return commpath_explain_losers(
         story->pool, story->report,
