@@ -59,3 +59,19 @@ start_slurm() {
     run -0 slurm_run -N 4 --ntasks-per-node 2 commpath probe --json report.json
     equal "$(jq -c '.trials | [(map(.outcome) | unique), (map(.from) | unique)]' report.json)" '[["works"],[0,2,4,6]]'
 }
+
+# Debian's Open MPI 4.1 reaches Slurm's PMI-1 library through its component for Flux.
+# bats test_tags=not-5
+@test "a launcher without PMIx gets rank 0's own report, and the job runs as it would have" {
+    make_cluster 1 a b
+    start_slurm
+    export OMPI_MCA_pmix=flux FLUX_JOB_ID=1 FLUX_JOB_SIZE=4 FLUX_JOB_NNODES=2 FLUX_PMI_LIBRARY_PATH=libpmi.so.0
+    local job=(slurm_run --mpi=none -N 2 --ntasks-per-node 2 "$TRAFFIC" all:1000:1)
+    local reason='ranks 1-3 cannot report, as the launcher speaks PMI and not PMIx'
+    OMPI_MCA_ompi_display_comm=mpi_finalize OMPI_MCA_hook_commpath_json=report.json run -0 --separate-stderr "${job[@]}"
+    equal "$output $(lines_with "$stderr" '^commpath:')" "traffic: done 1"
+    says "$stderr" "^commpath: 4 ranks .*, srun\) .* Missing: $reason"
+    says "$(commpath check report.json 2>&1)" "as far as is known, but $reason"
+    equal "$(pair 0 3 .device,.remote_address,.bytes)" eth0,10.1.0.2,1014
+    OMPI_MCA_hook_commpath_require=no-errors stopped "the rule 'no-errors' cannot be verified: $reason" "${job[@]}"
+}

@@ -132,12 +132,6 @@ static void add_block(commpath_pool_t *pool, const commpath_report_t *report,
     COMMPATH_ADD(pool, data->blocks, shown);
 }
 
-static const char *lane_name(commpath_pool_t *pool, const commpath_lane_t *lane)
-{
-    return COMMPATH_ALL_LANES == lane->role ? "all lanes together"
-                                            : commpath_lane_words(pool, lane);
-}
-
 static void add_section(commpath_pool_t *pool, const commpath_report_t *report,
                         const commpath_section_t *section, data_t *data)
 {
@@ -155,7 +149,7 @@ static void add_section(commpath_pool_t *pool, const commpath_report_t *report,
         int share = section->bytes > 0 && total->bytes >= 0
                         ? (int) ((double) total->bytes / (double) section->bytes * COMMPATH_WHOLE)
                         : -1;
-        lane_t lane = {lane_name(pool, total->lane),
+        lane_t lane = {commpath_lane_words(pool, total->lane),
                        COMMPATH_ANY_MESSAGE == total->role || COMMPATH_ALL_LANES == total->role
                            ? ""
                            : commpath_role_names[total->role],
@@ -174,7 +168,7 @@ static void add_totals(commpath_pool_t *pool, const commpath_report_t *report, d
     commpath_ints_t name_of_lane = {0};
 
     COMMPATH_EACH (lane, report->lanes) {
-        const char *name = lane_name(pool, lane);
+        const char *name = commpath_lane_words(pool, lane);
         commpath_strings_add_once(pool, &data->lane_names, name);
         COMMPATH_ADD(pool, name_of_lane, commpath_strings_find(data->lane_names, name));
     }

@@ -66,9 +66,14 @@ static bool is_first_rank(void)
 
 static void start(void)
 {
+    if (commpath_job_is_cut_off()) {
+        session.launcher = commpath_direct_launcher(); /* PMI-1 leaves no sign in the environment */
+    }
     session.stack = commpath_stack_in_use();
     session.own = commpath_describe_rank(&session.pool, &session);
-    if (commpath_options_want_any(&session.options)) {
+    if (commpath_job_is_cut_off() && commpath_my_rank() > 0) {
+        commpath_require_deferred(&session.options);
+    } else if (commpath_options_want_any(&session.options)) {
         commpath_gather_at_init(&session);
     }
     if (COMMPATH_NO_PROBE != session.options.probe) {

@@ -75,6 +75,16 @@ commpath_buffer_t commpath_advert_of(commpath_pool_t *pool, const mca_base_compo
     return value.bytes;
 }
 
+bool commpath_job_is_cut_off(void)
+{
+    return commpath_job_size() > 1 && !commpath_runtime_is_pmix();
+}
+
+int commpath_direct_launcher(void)
+{
+    return NULL == getenv("SLURM_STEP_ID") ? COMMPATH_OTHER_LAUNCHER : COMMPATH_SRUN;
+}
+
 int commpath_detect_launcher(void)
 {
     if (NULL != getenv("OMPI_COMM_WORLD_SIZE")) {
@@ -83,5 +93,5 @@ int commpath_detect_launcher(void)
     if (NULL == getenv("PMIX_RANK") && NULL == getenv("PMI_RANK")) {
         return COMMPATH_SINGLETON;
     }
-    return NULL == getenv("SLURM_STEP_ID") ? COMMPATH_OTHER_LAUNCHER : COMMPATH_SRUN;
+    return commpath_direct_launcher();
 }

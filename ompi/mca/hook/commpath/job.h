@@ -29,7 +29,13 @@ int commpath_node_of(opal_process_name_t name);
 commpath_buffer_t commpath_advert_of(commpath_pool_t *pool, const mca_base_component_t *component,
                                      opal_process_name_t name, bool fetch);
 
+/* Whether there are other ranks, and the launcher can carry nothing between us and them. */
+bool commpath_job_is_cut_off(void);
+
 /* One of COMMPATH_MPIRUN and its kin. Ask early: a singleton may later start a daemon. */
 int commpath_detect_launcher(void);
+
+/* The same, for a job known to be neither mpirun's nor a singleton. */
+int commpath_direct_launcher(void);
 
 #endif

@@ -57,6 +57,12 @@ void commpath_require_confirmed(const commpath_options_t *options, const char *r
     }
 }
 
+void commpath_require_deferred(const commpath_options_t *options)
+{
+    sleep(NULL == options->require ? 0 : SECONDS_TO_DEFER);
+    commpath_require_confirmed(options, NULL);
+}
+
 void commpath_require_impossible(const char *reason, bool is_first_rank)
 {
     sleep(is_first_rank ? 0 : SECONDS_TO_DEFER);

@@ -13,4 +13,7 @@ void commpath_require_confirmed(const commpath_options_t *options, const char *r
 /* For a rank that cannot trust Open MPI's structures, and so can verify nothing. */
 void commpath_require_impossible(const char *reason, bool is_first_rank);
 
+/* For a rank that can hear from no other: waits for rank 0 to stop the job, and else stops it. */
+void commpath_require_deferred(const commpath_options_t *options);
+
 #endif

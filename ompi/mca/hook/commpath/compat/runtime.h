@@ -36,6 +36,12 @@ commpath_value_t commpath_runtime_get(commpath_pool_t *pool, opal_process_name_t
 struct commpath_pending *commpath_runtime_ask(opal_process_name_t owner, const char *key,
                                               commpath_asking_t asking);
 
+/*
+ * False under PMI-1 or PMI-2, of which Open MPI reads only what was put before MPI_Init's own
+ * exchange. Then only the main thread may get, and nothing may ask.
+ */
+bool commpath_runtime_is_pmix(void);
+
 /* Puts and commits. */
 bool commpath_runtime_put(const char *key, const void *bytes, size_t size, bool host_only);
 

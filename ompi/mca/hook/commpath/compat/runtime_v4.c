@@ -61,7 +61,7 @@ static void on_answer(int status, opal_value_t *found, void *context)
     commpath_pending_finish(pending);
 }
 
-/* Before PMIx 4, a host never sees what another put after MPI_Init's own exchange. */
+/* Before PMIx 4, mpirun's daemons never see what another host put after MPI_Init's exchange. */
 static bool has_stale_cache(void)
 {
     const char *version = NULL == opal_pmix.get_version ? NULL : opal_pmix.get_version();
@@ -84,7 +84,7 @@ static void lend(opal_value_t *value, const char *key, opal_byte_object_t bytes)
     value->data.bo = bytes;
 }
 
-/* srun has no name server, and refuses. */
+/* srun has no name server and refuses, but nor has it the stale cache. */
 static void publish(const char *key, opal_byte_object_t bytes)
 {
     opal_value_t value;
@@ -189,6 +189,12 @@ commpath_value_t commpath_runtime_get(commpath_pool_t *pool, opal_process_name_t
     }
     close_directives(&directives);
     return value;
+}
+
+/* The stand-ins for Slurm's, Cray's and Flux's PMI have no server side. */
+bool commpath_runtime_is_pmix(void)
+{
+    return NULL != opal_pmix.server_init;
 }
 
 bool commpath_runtime_put(const char *key, const void *bytes, size_t size, bool host_only)

@@ -103,6 +103,11 @@ commpath_value_t commpath_runtime_get(commpath_pool_t *pool, opal_process_name_t
     return value;
 }
 
+bool commpath_runtime_is_pmix(void)
+{
+    return true;
+}
+
 bool commpath_runtime_put(const char *key, const void *bytes, size_t size, bool host_only)
 {
     pmix_value_t value = {.type = PMIX_BYTE_OBJECT, .data.bo = {(char *) bytes, size}};

@@ -165,6 +165,7 @@ commpath_job_t commpath_job_facts(commpath_pool_t *pool, const commpath_session_
         .size = commpath_job_size(),
         .asked_for = session->asked_for,
         .spawned = session->spawned,
+        .cut_off = commpath_job_is_cut_off(),
         .number = commpath_name_of(0).jobid,
         .per_host = commpath_job_size() > session->options.pair_limit,
         .pair_limit = session->options.pair_limit,

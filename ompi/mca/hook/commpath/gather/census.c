@@ -131,6 +131,9 @@ void commpath_take_census(commpath_session_t *session)
     if (tree->leads_host) {
         try_single_copy(session);
     }
+    if (commpath_job_is_cut_off()) {
+        return;
+    }
     if (tree->parent < 0) {
         adopt_leaders(&census);
         return;

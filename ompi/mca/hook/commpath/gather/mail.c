@@ -78,7 +78,7 @@ void commpath_post(commpath_topic_t topic, const void *record, bool host_only)
     commpath_buffer_t bytes = {0};
     char key[KEY_SIZE];
 
-    if (1 == commpath_job_size() || daemon_is_suspect) {
+    if (1 == commpath_job_size() || daemon_is_suspect || commpath_job_is_cut_off()) {
         return;
     }
     if (NULL != record) {

@@ -115,6 +115,11 @@ void commpath_tree_join(commpath_pool_t *pool, commpath_tree_t *tree, int timeou
         .timeout = timeout,
         .daemons_leave = !mpirun_holds_ranks || ompi_async_mpi_finalize,
     };
+    if (commpath_job_is_cut_off()) {
+        *tree = (commpath_tree_t){.rank = tree->rank, .parent = -1, .leads_host = true, .start = tree->start};
+        COMMPATH_ADD(pool, tree->host_ranks, tree->rank);
+        return;
+    }
     commpath_post(COMMPATH_HELLO, &(commpath_hello_t){.takes_part = 1, .pid = getpid()}, false);
     tree->host_ranks = commpath_host_ranks(pool);
     tree->parent = find_parent(tree);

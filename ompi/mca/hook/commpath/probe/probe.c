@@ -13,6 +13,8 @@
 #include "opal/mca/common/commpath/model/schema.h"
 #include "opal/mca/common/commpath/probe/schedule.h"
 #include "opal/mca/common/commpath/render/print.h"
+#include "opal/mca/common/commpath/model/words.h"
+#include "ompi/mca/hook/commpath/job.h"
 
 #define FEW_HOSTS 3 /* only one pair is at work at a time */
 #define SECONDS_ALONE 0.8
@@ -209,8 +211,7 @@ static void conclude(commpath_pool_t *pool, commpath_session_t *session)
     const commpath_report_t *report = &session->builder.report;
     commpath_diagnosis_t diagnosis = commpath_diagnose(pool, report,
                                                        commpath_summarise(pool, report));
-    bool failed = diagnosis.findings.count > 0
-                  && COMMPATH_ERROR == diagnosis.findings.items[0].severity;
+    
 
     commpath_deliver(&session->output, &session->options, report);
     if (report->hosts.count < 2) {
@@ -221,7 +222,7 @@ static void conclude(commpath_pool_t *pool, commpath_session_t *session)
             commpath_runtime_abort(EXIT_FAILURE);
         }
     }
-    setenv(COMMPATH_PROBE_RESULT, failed || session->output.json_failed ? "1" : "0", 1);
+    setenv(COMMPATH_PROBE_RESULT, commpath_has_error(&diagnosis) || session->output.json_failed ? "1" : "0", 1);
 }
 
 void commpath_probe(commpath_session_t *session)
@@ -232,8 +233,8 @@ void commpath_probe(commpath_session_t *session)
 
     if (session->report_pool.failed || !session->all_take_part) {
         if (session->tree.parent < 0) {
-            commpath_complain(
-                "cannot probe, as not every rank has the component; see 'commpath doctor'");
+            commpath_complain("cannot probe: %s", commpath_job_is_cut_off() ? commpath_missing_words(&pool, &session->builder.report.job) : "not every rank has the component; see 'commpath doctor'");
+            commpath_pool_free(&pool);
         }
         setenv(COMMPATH_PROBE_RESULT, "2", 1);
         return;

@@ -18,6 +18,7 @@
 #include "opal/mca/common/commpath/model/medium.h"
 #include <unistd.h>
 
+
 #define LOOKS_PER_LIMIT 6
 #define MOST_SUSPECTS 64
 
@@ -193,7 +194,7 @@ static bool start_thread(void)
 
 void commpath_watchdog_start(commpath_session_t *session)
 {
-    if (0 == session->options.stall || 1 == commpath_job_size()) {
+    if (0 == session->options.stall || 1 == commpath_job_size() || commpath_job_is_cut_off()) {
         return;
     }
     memset(&watchdog, 0, sizeof(watchdog));

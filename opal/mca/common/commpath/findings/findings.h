@@ -35,6 +35,11 @@ typedef struct {
     commpath_changes_t changes;                 /* all their cures in one */
 } commpath_diagnosis_t;
 
+static inline bool commpath_has_error(const commpath_diagnosis_t *diagnosis)
+{
+    return diagnosis->findings.count > 0 && COMMPATH_ERROR == diagnosis->findings.items[0].severity;
+}
+
 /* `sections` is the report's summary. */
 commpath_diagnosis_t commpath_diagnose(commpath_pool_t *pool, const commpath_report_t *report,
                                        commpath_sections_t sections);

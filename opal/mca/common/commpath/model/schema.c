@@ -44,6 +44,7 @@ static const commpath_field_t job_fields[] = {
     SET(uncounted),
     ARRAY(bypass, COMMPATH_STRING),
     STRING(first_pml),
+    FLAG(cut_off),
 };
 static const commpath_type_t job_type = COMMPATH_TYPE(RECORD, job_fields);
 #undef RECORD

@@ -75,6 +75,10 @@ const char *commpath_lane_words(commpath_pool_t *pool, const commpath_lane_t *la
 {
     const char *device = commpath_or(lane->module.device, lane->single_copy);
 
+    if (COMMPATH_ALL_LANES == lane->role) {
+        return "all lanes together";
+    }
+
     return commpath_phrase(pool, "%s%s%s", commpath_or(lane->module.transport, "none"),
                            NULL == device ? "" : " ", commpath_or(device, ""));
 }
@@ -190,4 +194,10 @@ const char *commpath_network_words(commpath_pool_t *pool, const commpath_report_
     commpath_strings_sort(&networks);
     return networks.count > 2 ? commpath_count_of(pool, networks.count, "subnet")
                               : commpath_join(pool, networks, ",");
+}
+
+const char *commpath_missing_words(commpath_pool_t *pool, const commpath_job_t *job)
+{
+    return commpath_phrase(pool, job->cut_off > 0 ? "%s cannot report, as the launcher speaks PMI and not PMIx (use srun --mpi=pmix or mpirun)" : "%s did not report",
+                   commpath_rank_words(pool, job->missing));
 }

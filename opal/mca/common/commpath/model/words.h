@@ -63,4 +63,7 @@ const char *commpath_end_network(commpath_pool_t *pool, const commpath_report_t 
 const char *commpath_network_words(commpath_pool_t *pool, const commpath_report_t *report,
                                    commpath_set_t hosts, const commpath_end_t *end);
 
+/* "ranks 4-7 did not report", with the reason where it is known. */
+const char *commpath_missing_words(commpath_pool_t *pool, const commpath_job_t *job);
+
 #endif

@@ -227,9 +227,7 @@ static void tell_traffic(const story_t *story, int way)
     commpath_strings_t parts = {0};
 
     COMMPATH_EACH (path, story->ways[way].paths) {
-        const char *lane = COMMPATH_ALL_LANES == path->lane.role
-                               ? "all lanes together"
-                               : commpath_lane_words(story->pool, &path->lane);
+        const char *lane = commpath_lane_words(story->pool, &path->lane);
         if (path->flow.bytes > 0) {
             COMMPATH_ADD(story->pool, parts,
                          commpath_phrase(story->pool, "%s in %" PRId64 " transfer%s on %s",

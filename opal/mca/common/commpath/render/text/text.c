@@ -33,7 +33,7 @@ static void print_title(commpath_page_t *page)
         page, "commpath: %s on %s at %s (Open MPI %s, %s, %s)",
         commpath_count_of(pool, report->job.size,
                           report->job.spawned > 0 ? "spawned rank" : "rank"),
-        commpath_count_of(pool, report->hosts.count + report->job.missing_hosts.count, "host"),
+        report->job.cut_off > 0 ? "unknown hosts" : commpath_count_of(pool, report->hosts.count + report->job.missing_hosts.count, "host"),
         COMMPATH_AT_INIT == report->job.phase ? "MPI_Init" : "MPI_Finalize",
         commpath_join(pool, versions, " and "), commpath_join(pool, stacks, " and "),
         launchers[report->job.launcher]);
@@ -100,13 +100,18 @@ static void print_gaps(commpath_page_t *page)
     const commpath_job_t *job = &page->report->job;
     const char *hosts = commpath_shorten(pool, commpath_hostlist_format(pool, job->missing_hosts));
 
-    if (job->missing.count > 0) {
+    if (job->cut_off > 0) {
+        commpath_page_say(page, "Missing: %s.", commpath_missing_words(pool, job));
+    } else if (job->missing.count > 0) {
         commpath_page_say(
             page,
             "Missing: %s%s did not report, as commpath is off, not installed or too slow "
             "there. Check with: ompi_info | grep commpath",
             commpath_rank_words(pool, job->missing),
             '\0' == *hosts ? "" : commpath_phrase(pool, " (all on %s)", hosts));
+    }
+    if (job->missing.count > 0 && COMMPATH_AT_FINALIZE == job->phase) {
+        commpath_page_say(page, "Not counted: large messages that missing ranks fetched from the sender's memory.");
     }
     if (job->bypass.count > 0) {
         commpath_page_say(
