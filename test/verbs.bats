@@ -29,7 +29,7 @@ vm_job() {
     local before after exports
     read -ra before < <(all_packets)
     mapfile -t exports < <(env | grep _MCA_mca_base_component_path=)
-    run "-${STATUS:-0}" --separate-stderr vm_on a env "${exports[@]}" mpirun --host a,b --bind-to "${BIND:-none}" \
+    run "-${STATUS:-0}" --separate-stderr vm_on a env "${exports[@]}" mpirun --host "${HOSTS:-a,b}" --bind-to "${BIND:-none}" \
         --mca ompi_display_comm mpi_finalize --mca hook_commpath_json report.json "$@"
     read -ra after < <(all_packets)
     MOVED=($((after[0] - before[0])) $((after[1] - before[1])))
@@ -117,6 +117,13 @@ beside_tcp() {
     equal "$(paths '.from_rank == 0 and .bytes > 0' 'map(.transport) | unique')" '["tcp"]'
     says "$stderr" 'btl_tcp_exclusivity=70000'
     ((MOVED[0] == 0))
+}
+
+@test "require stops three hosts of which one would fall back to TCP, and names it" {
+    beside_tcp --mca hook_commpath_require rdma
+    HOSTS=a,b,c STATUS=1 beside_tcp --mca hook_commpath_require rdma
+    says "$stderr" "stops the job: the rule 'rdma' is broken, only to and from c: .* by tcp"
+    [[ $output != *done* ]]
 }
 
 # with_fix MPIRUN_ARGUMENTS...

@@ -119,8 +119,7 @@ static const char *find_gap(commpath_pool_t *pool, const commpath_report_t *repo
     int64_t *covered = commpath_alloc(pool, (size_t) report->groups.count, sizeof(int64_t));
 
     if (report->job.missing.count > 0) {
-        return commpath_phrase(pool, "%s did not report",
-                               commpath_rank_words(pool, report->job.missing));
+        return commpath_missing_words(pool, &report->job);
     }
     COMMPATH_EACH (plan, report->plans) {
         for (int i = 0; NULL != covered && COMMPATH_REMOTE == plan->scope && i < plan->from.count;
@@ -144,6 +143,47 @@ static const char *find_gap(commpath_pool_t *pool, const commpath_report_t *repo
 static int weight_of(const commpath_offence_t *offence)
 {
     return 2 * offence->certain + (NULL == offence->section || offence->section->to_all);
+}
+
+/* Whether each pair of hosts that offends has this one at an end. */
+static bool is_in_every_pair(const commpath_hearing_t *hearing, int host)
+{
+    COMMPATH_EACH (offence, hearing->offences) {
+        commpath_set_t peers = commpath_hosts_in(hearing->c->pool, hearing->c->report, offence->section->to);
+        COMMPATH_EACH (from, offence->hosts) {
+            if (*from != host && peers.count > commpath_set_has(peers, *from) + commpath_set_has(peers, host)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/* Names that host also where its paths differ from peer to peer. */
+static const char *culprit_words(const commpath_hearing_t *hearing)
+{
+    const commpath_report_t *report = hearing->c->report;
+    const commpath_offence_t *first = hearing->offences.items;
+    commpath_set_t culprits = {0};
+
+    COMMPATH_EACH (offence, hearing->offences) {
+        if (NULL == offence->section || offence->section->to_all || COMMPATH_REMOTE != offence->section->scope) {
+            return "";
+        }
+    }
+    commpath_set_t peers = commpath_hosts_in(hearing->c->pool, report, first->section->to);
+    commpath_set_t suspects = {0};
+    COMMPATH_ADD(hearing->c->pool, suspects, first->hosts.items[0]);
+    for (int i = 0; i < COMMPATH_MIN(peers.count, 2); i++) {
+        COMMPATH_ADD(hearing->c->pool, suspects, peers.items[i]);
+    }
+    commpath_set_tidy(&suspects);
+    COMMPATH_EACH (suspect, suspects) {
+        if (is_in_every_pair(hearing, *suspect)) {
+            COMMPATH_ADD(hearing->c->pool, culprits, *suspect);
+        }
+    }
+    return 1 != culprits.count ? "" : commpath_phrase(hearing->c->pool, ", only to and from %s", report->hosts.items[culprits.items[0]].name);
 }
 
 typedef struct {
@@ -183,8 +223,8 @@ static const char *describe(const commpath_hearing_t *hearing)
     bool blames_ucx = gravest < 2
                       && commpath_same(hearing->c->report->profiles.items[0].pml, "ucx");
     return commpath_phrase(
-        pool, "the rule '%s' %s: %s%s.%s", hearing->rule->text,
-        gravest >= 2 ? "is broken" : "cannot be verified", commpath_join(pool, clauses, "; "),
+        pool, "the rule '%s' %s%s: %s%s.%s", hearing->rule->text,
+        gravest >= 2 ? "is broken" : "cannot be verified", culprit_words(hearing), commpath_join(pool, clauses, "; "),
         charges.count > MOST_OFFENCES ? "; and more" : "",
         blames_ucx
             ? " UCX chooses at the first send; narrow its choice with UCX_TLS or UCX_NET_DEVICES."
