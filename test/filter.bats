@@ -47,6 +47,20 @@ splits_exactly() {
     splits_exactly a:2,b:2 "${OFI[@]}"
 }
 
+@test "with too many addresses and ports, the filter widens and still takes all of MPI's packets" {
+    make_cluster 1 a b c
+    splits_exactly a:2,b:2,c:1
+    local exact wide
+    exact=$(by_pcap "$(commpath filter running.json)")
+    jq '.groups[0].listeners[0] += "," + ([range(2000; 2200; 2)] | join(","))' running.json >wide.json
+    run -0 --separate-stderr commpath filter wide.json
+    wide=$output
+    says "$wide" 'net 10.1.0.0/30\) and \(src portrange 1024-2198\)'
+    says "$stderr" 'whole subnets and port ranges'
+    equal "$(by_pcap "$wide")" "$exact"
+    tshark -r all.pcap -Y "$(commpath filter --wireshark wide.json)" >/dev/null
+}
+
 @test "a job with no such traffic gets a filter that matches nothing" {
     make_cluster 1 a
     job a:2 "$TRAFFIC"

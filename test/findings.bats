@@ -237,6 +237,14 @@ bridged_cluster() {
     cured a,b:6 "${limited[@]}" "$BIG"
 }
 
+@test "fd-limit: a daemon that is close to its limit" {
+    make_cluster 1 a b
+    # shellcheck disable=SC2016
+    boot b 'ulimit -Sn 900; exec bash -c "for _ in {1..810}; do exec {fd}</dev/null; done; exec \"\$@\"" - "$@"'
+    FAULTS=fd-limit job a,b "$TRAFFIC"
+    says "$(finding fd-limit .message)" '^On b, (orted|prted) has used nine tenths'
+}
+
 @test "pml-mismatch is named although MPI_Init fails" {
     make_cluster 1 login a b
     boot a 'export OMPI_MCA_pml_ucx_tls=any OMPI_MCA_pml_ucx_devices=any'

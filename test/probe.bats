@@ -119,4 +119,16 @@ diagnosed() {
     firewall c iifname eth1 reject with tcp reset
     probe 1 a,b,c,d
     equal "$(finding stalled .hosts | sort -u)" '["c"]'
+    on c nft flush ruleset
+    firewall c ip saddr 10.2.0.1 reject with tcp reset
+    ALL=1 probe 1 a,b,c,d
+    equal "$(finding stalled '.hosts[]' | sort -u | xargs)" 'a c'
+}
+
+@test "it shows progress on a terminal, and nowhere else" {
+    make_cluster 1 a b
+    probe 0 a,b
+    equal "$stderr" ''
+    run -0 on a timeout -k 2 60 script -qec 'mpirun --host a,b --bind-to none commpath probe' /dev/null </dev/null
+    says "$output" 'probing, round 1 of 1'
 }

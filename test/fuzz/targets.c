@@ -2,19 +2,34 @@
 
 #include <stdio.h>
 
+#include "ompi/tools/commpath/compare.h"
 #include "ompi/tools/commpath/load.h"
+#include "ompi/tools/commpath/page_data.h"
 #include "ompi/tools/commpath/traffic_filter.h"
 #include "opal/mca/common/commpath/findings/rules.h"
 #include "opal/mca/common/commpath/model/join.h"
 #include "opal/mca/common/commpath/model/schema.h"
 #include "opal/mca/common/commpath/model/survey.h"
 #include "opal/mca/common/commpath/render/json.h"
+#include "opal/mca/common/commpath/render/text/story.h"
 #include "opal/mca/common/commpath/render/text/text.h"
 #include "test/unit/synthetic.h"
 
 #define EVERY_RULE \
     "rdma,no-tcp,transport=tcp,device=eth0,rails>=2,speed>=1G,shared-memory,oob=eth0,no-warnings"
 #define MOST_RANKS_LISTED 64
+
+/* What why, diff and html work out. */
+static void question(FILE *out, commpath_pool_t *pool, const commpath_report_t *report)
+{
+    int last = report->job.size - 1;
+
+    if (commpath_group_of(report, 0) >= 0 && commpath_group_of(report, last) >= 0) {
+        commpath_print_story(out, pool, report, 0, last);
+    }
+    commpath_compare_reports(pool, report, report);
+    commpath_write_page_data(out, pool, report);
+}
 
 static void use(commpath_pool_t *pool, const commpath_report_t *report, const char *rule_text)
 {
@@ -28,6 +43,7 @@ static void use(commpath_pool_t *pool, const commpath_report_t *report, const ch
     commpath_print_report(out, report,
                           report->job.size > MOST_RANKS_LISTED ? COMMPATH_SUMMARY : COMMPATH_PEERS);
     commpath_json_report(out, pool, report);
+    question(out, pool, report);
     if (commpath_rules_parse(pool, rule_text, &rules, &error)) {
         commpath_rules_check(pool, report, commpath_summarise(pool, report), rules);
     }
