@@ -20,10 +20,11 @@ static char *endpoints;
 
 static __attribute__((noinline)) void count_message(void *endpoint)
 {
-    commpath_counter_t *counter = commpath_counter_guess(&peers, endpoint);
+    bool shared = commpath_counters.threaded;
+    commpath_counter_t *counter = commpath_counter_guess(shared, &peers, endpoint);
 
     if (NULL != counter) {
-        commpath_count_alone(&counter->sent, 8);
+        commpath_count_as(shared, &counter->sent, 8, 1);
         return;
     }
     counter = commpath_counter_find(&peers, endpoint);
@@ -60,9 +61,7 @@ int main(int argc, char **argv)
     endpoints = calloc((size_t) peers, ENDPOINT_SIZE);
     size_t before = heap();
     commpath_counters_start();
-    if (count > 1) {
-        commpath_counters_share();
-    }
+    commpath_counters.threaded = count > 1;
     for (int i = 0; i < count; i++) {
         pthread_create(&threads[i], NULL, send_all, NULL);
     }

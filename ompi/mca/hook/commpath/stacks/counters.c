@@ -35,28 +35,12 @@ static bool grow(size_t slots)
         }
     }
     __atomic_store_n(&commpath_counters.table, table, __ATOMIC_RELEASE);
-    if (!commpath_counters.threaded) {
-        commpath_counters.guesses = table->slots;
-        commpath_counters.guess_mask = table->mask;
-    }
     return true;
-}
-
-void commpath_counters_share(void)
-{
-    static commpath_counter_t *const empty;
-
-    commpath_counters.threaded = true;
-    commpath_counters.guess_mask = 0;
-    commpath_counters.guesses = &empty;
 }
 
 bool commpath_counters_start(void)
 {
-    commpath_counters = (commpath_counters_t){0};
-    if (opal_using_threads()) {
-        commpath_counters_share();
-    }
+    commpath_counters = (commpath_counters_t){.threaded = opal_using_threads()};
     commpath_counters.lost = !grow(FIRST_SLOTS);
     return !commpath_counters.lost;
 }

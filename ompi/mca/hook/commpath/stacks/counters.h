@@ -39,10 +39,8 @@ typedef struct {
 
 typedef struct {
     commpath_counter_table_t *table;
-    commpath_counter_t *const *guesses; /* the table's slots; or, with threads, one empty slot */
-    size_t guess_mask;
-    bool threaded;
-    bool lost; /* some traffic had no counter */
+    bool threaded; /* settled before any wrapper is installed */
+    bool lost;     /* some traffic had no counter */
     commpath_pool_t pool;
     COMMPATH_LIST(commpath_counter_t *) all;
 } commpath_counters_t;
@@ -84,43 +82,56 @@ static inline commpath_counter_t *commpath_counter_find(const void *owner, const
     }
 }
 
-/*
- * The counter, if it is in the first slot tried, as most are, and no other thread counts. The
- * busiest wrappers try this first and leave all else to a function of its own, so that their usual
- * path has no loop, no test for threads and few registers to save.
- */
-static inline commpath_counter_t *commpath_counter_guess(const void *owner, const void *handle)
-{
-    commpath_counter_t *counter =
-        commpath_counters.guesses[commpath_counter_hash(handle) & commpath_counters.guess_mask];
+/* A plain load can be folded into the instruction that uses it. */
+#define COMMPATH_LOAD(shared, place) \
+    ((shared) ? __atomic_load_n(&(place), __ATOMIC_ACQUIRE) : (place))
 
-    return OPAL_LIKELY(NULL != counter && counter->handle == handle && counter->owner == owner)
+/*
+ * The counter, if it is in the first slot tried, as most are. The busiest wrappers try this first
+ * and leave all else to a function of its own, so that their usual path has no loop, no test for
+ * threads and few registers to save. `shared` is commpath_counters.threaded, as a constant.
+ */
+static inline commpath_counter_t *commpath_counter_guess(bool shared, const void *owner,
+                                                         const void *handle)
+{
+    commpath_counter_table_t *table = COMMPATH_LOAD(shared, commpath_counters.table);
+    size_t at = commpath_counter_hash(handle) & table->mask;
+    commpath_counter_t *counter = COMMPATH_LOAD(shared, table->slots[at]);
+
+    return OPAL_LIKELY(NULL != counter && COMMPATH_LOAD(shared, counter->handle) == handle
+                       && counter->owner == owner)
                ? counter
                : NULL;
 }
 
-/* For a counter that was guessed. */
-static inline void commpath_count_alone(commpath_count_t *count, int64_t bytes)
+static inline void commpath_count_as(bool shared, commpath_count_t *count, int64_t bytes,
+                                     int64_t messages)
 {
-    count->bytes += bytes;
-    count->messages++;
-}
-
-/* With threads every guess would fail. */
-#define COMMPATH_BEST_OF(wrapper) (commpath_counters.threaded ? wrapper##_slowly : (wrapper))
-
-/* From now on, several threads may count at once. */
-void commpath_counters_share(void);
-
-static inline void commpath_count(commpath_count_t *count, int64_t bytes, int64_t messages)
-{
-    if (OPAL_UNLIKELY(commpath_counters.threaded)) {
+    if (shared) {
         __atomic_fetch_add(&count->bytes, bytes, __ATOMIC_RELAXED);
         __atomic_fetch_add(&count->messages, messages, __ATOMIC_RELAXED);
     } else {
         count->bytes += bytes;
         count->messages += messages;
     }
+}
+
+/* Defines `wrapper` and its twin for threads, from the inline wrapper_as(shared, ...). */
+#define COMMPATH_WRAPPERS(wrapper, parameters, ...) \
+    static int wrapper parameters                   \
+    {                                               \
+        return wrapper##_as(false, __VA_ARGS__);    \
+    }                                               \
+    static int wrapper##_shared parameters          \
+    {                                               \
+        return wrapper##_as(true, __VA_ARGS__);     \
+    }
+
+#define COMMPATH_BEST_OF(wrapper) (commpath_counters.threaded ? wrapper##_shared : (wrapper))
+
+static inline void commpath_count(commpath_count_t *count, int64_t bytes, int64_t messages)
+{
+    commpath_count_as(OPAL_UNLIKELY(commpath_counters.threaded), count, bytes, messages);
 }
 
 #endif

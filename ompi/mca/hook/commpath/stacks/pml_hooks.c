@@ -51,17 +51,23 @@ static __attribute__((noinline)) int counted_send_slowly(const void *buffer, siz
     return real.pml_send(buffer, count, type, rank, tag, mode, comm);
 }
 
-static int counted_send(const void *buffer, size_t count, ompi_datatype_t *type, int rank, int tag,
-                        mca_pml_base_send_mode_t mode, ompi_communicator_t *comm)
+static inline int counted_send_as(bool shared, const void *buffer, size_t count,
+                                  ompi_datatype_t *type, int rank, int tag,
+                                  mca_pml_base_send_mode_t mode, ompi_communicator_t *comm)
 {
-    commpath_counter_t *counter = commpath_counter_guess(&real, handle_of(comm, rank));
+    commpath_counter_t *counter = commpath_counter_guess(shared, &real, handle_of(comm, rank));
 
     if (NULL == counter) {
         return counted_send_slowly(buffer, count, type, rank, tag, mode, comm);
     }
-    commpath_count_alone(&counter->sent, size_of(count, type));
+    commpath_count_as(shared, &counter->sent, size_of(count, type), 1);
     return real.pml_send(buffer, count, type, rank, tag, mode, comm);
 }
+
+COMMPATH_WRAPPERS(counted_send,
+                  (const void *buffer, size_t count, ompi_datatype_t *type, int rank, int tag,
+                   mca_pml_base_send_mode_t mode, ompi_communicator_t *comm),
+                  buffer, count, type, rank, tag, mode, comm)
 
 static __attribute__((noinline)) int counted_isend_slowly(const void *buffer, size_t count,
                                                           ompi_datatype_t *type, int rank, int tag,
@@ -73,18 +79,25 @@ static __attribute__((noinline)) int counted_isend_slowly(const void *buffer, si
     return real.pml_isend(buffer, count, type, rank, tag, mode, comm, request);
 }
 
-static int counted_isend(const void *buffer, size_t count, ompi_datatype_t *type, int rank, int tag,
-                         mca_pml_base_send_mode_t mode, ompi_communicator_t *comm,
-                         ompi_request_t **request)
+static inline int counted_isend_as(bool shared, const void *buffer, size_t count,
+                                   ompi_datatype_t *type, int rank, int tag,
+                                   mca_pml_base_send_mode_t mode, ompi_communicator_t *comm,
+                                   ompi_request_t **request)
 {
-    commpath_counter_t *counter = commpath_counter_guess(&real, handle_of(comm, rank));
+    commpath_counter_t *counter = commpath_counter_guess(shared, &real, handle_of(comm, rank));
 
     if (NULL == counter) {
         return counted_isend_slowly(buffer, count, type, rank, tag, mode, comm, request);
     }
-    commpath_count_alone(&counter->sent, size_of(count, type));
+    commpath_count_as(shared, &counter->sent, size_of(count, type), 1);
     return real.pml_isend(buffer, count, type, rank, tag, mode, comm, request);
 }
+
+COMMPATH_WRAPPERS(counted_isend,
+                  (const void *buffer, size_t count, ompi_datatype_t *type, int rank, int tag,
+                   mca_pml_base_send_mode_t mode, ompi_communicator_t *comm,
+                   ompi_request_t **request),
+                  buffer, count, type, rank, tag, mode, comm, request)
 
 static int counted_start(size_t count, ompi_request_t **requests);
 

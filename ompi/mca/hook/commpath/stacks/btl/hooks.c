@@ -83,10 +83,10 @@ static __attribute__((noinline)) int counted_send_slowly(mca_btl_base_module_t *
     return result;
 }
 
-static int counted_send(mca_btl_base_module_t *btl, endpoint_t *endpoint,
-                        mca_btl_base_descriptor_t *descriptor, mca_btl_base_tag_t tag)
+static inline int counted_send_as(bool shared, mca_btl_base_module_t *btl, endpoint_t *endpoint,
+                                  mca_btl_base_descriptor_t *descriptor, mca_btl_base_tag_t tag)
 {
-    commpath_counter_t *counter = commpath_counter_guess(btl, endpoint);
+    commpath_counter_t *counter = commpath_counter_guess(shared, btl, endpoint);
 
     if (NULL == counter) {
         return counted_send_slowly(btl, endpoint, descriptor, tag);
@@ -94,10 +94,15 @@ static int counted_send(mca_btl_base_module_t *btl, endpoint_t *endpoint,
     int64_t bytes = size_of(descriptor);
     int result = real(counter)->send(btl, endpoint, descriptor, tag);
     if (was_sent(result)) {
-        commpath_count_alone(&counter->sent, bytes);
+        commpath_count_as(shared, &counter->sent, bytes, 1);
     }
     return result;
 }
+
+COMMPATH_WRAPPERS(counted_send,
+                  (mca_btl_base_module_t * btl, endpoint_t *endpoint,
+                   mca_btl_base_descriptor_t *descriptor, mca_btl_base_tag_t tag),
+                  btl, endpoint, descriptor, tag)
 
 /* What sendi declines comes back through send. */
 static __attribute__((noinline)) int
@@ -116,12 +121,13 @@ counted_sendi_slowly(mca_btl_base_module_t *btl, endpoint_t *endpoint,
     return result;
 }
 
-static int counted_sendi(mca_btl_base_module_t *btl, endpoint_t *endpoint,
-                         struct opal_convertor_t *convertor, void *header, size_t header_size,
-                         size_t payload_size, uint8_t order, uint32_t flags, mca_btl_base_tag_t tag,
-                         mca_btl_base_descriptor_t **descriptor)
+static inline int counted_sendi_as(bool shared, mca_btl_base_module_t *btl, endpoint_t *endpoint,
+                                   struct opal_convertor_t *convertor, void *header,
+                                   size_t header_size, size_t payload_size, uint8_t order,
+                                   uint32_t flags, mca_btl_base_tag_t tag,
+                                   mca_btl_base_descriptor_t **descriptor)
 {
-    commpath_counter_t *counter = commpath_counter_guess(btl, endpoint);
+    commpath_counter_t *counter = commpath_counter_guess(shared, btl, endpoint);
 
     if (NULL == counter) {
         return counted_sendi_slowly(btl, endpoint, convertor, header, header_size, payload_size,
@@ -131,10 +137,18 @@ static int counted_sendi(mca_btl_base_module_t *btl, endpoint_t *endpoint,
     int result = real(counter)->sendi(btl, endpoint, convertor, header, header_size, payload_size,
                                       order, flags, tag, descriptor);
     if (OPAL_LIKELY(OPAL_SUCCESS == result)) {
-        commpath_count_alone(&counter->sent, bytes);
+        commpath_count_as(shared, &counter->sent, bytes, 1);
     }
     return result;
 }
+
+COMMPATH_WRAPPERS(counted_sendi,
+                  (mca_btl_base_module_t * btl, endpoint_t *endpoint,
+                   struct opal_convertor_t *convertor, void *header, size_t header_size,
+                   size_t payload_size, uint8_t order, uint32_t flags, mca_btl_base_tag_t tag,
+                   mca_btl_base_descriptor_t **descriptor),
+                  btl, endpoint, convertor, header, header_size, payload_size, order, flags, tag,
+                  descriptor)
 
 /* Counts a transfer that was accepted, and passes its result on. */
 static inline int note(commpath_count_t *count, size_t size, int result)
@@ -285,7 +299,7 @@ void commpath_btl_hook(void)
             return;
         }
         if (0 != (item->btl_module->btl_flags & MCA_BTL_FLAGS_BTL_PROGRESS_THREAD_ENABLED)) {
-            commpath_counters_share();
+            commpath_counters.threaded = true;
         }
     }
     add_known_peers();
