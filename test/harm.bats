@@ -69,7 +69,7 @@ on_for() {
 saving_fails_with() {
     run -0 --separate-stderr launch a:2 --mca hook_commpath_json out/report.json "$TRAFFIC" ring:8:1
     equal "$output" "traffic: done"
-    equal "$stderr" "commpath: cannot write the report to out/report.json: $1"
+    equal "$stderr" "commpath: cannot write the report to $PWD/out/report.json: $1"
 }
 
 @test "a missing, read-only or full folder costs one message and no file" {
@@ -84,6 +84,25 @@ saving_fails_with() {
     saving_fails_with "Read-only file system"
     equal "$(cat out/report.json) $(ls -A out)" $'earlier filler\nreport.json'
     umount out
+}
+
+@test "a limit on file size, or a reader that has left, does not kill the job" {
+    make_cluster 1 a b
+    run -0 launch a,b --mca btl tcp,self --mca hook_commpath_json report.json prlimit --fsize=1000 "$TRAFFIC"
+    says "$output" 'cannot write the report .* File too large'
+    equal "$(ls -A)" ''
+    exec {closed}> >(true)
+    wait $!
+    OMPI_MCA_hook_commpath_display=mpi_init on a timeout -k 2 60 env --default-signal=PIPE "$TRAFFIC" 2>&"$closed"
+}
+
+@test "a program that changes folder gets its files where it started" {
+    make_cluster 1 a b
+    mkdir step
+    echo "the program's own" >step/report.json
+    job a,b --mca hook_commpath_output report.txt "$TRAFFIC" cd:step
+    equal "$(jq -r .job.phase report.json) $(grep -c MPI_Finalize report.txt)" "finalize 1"
+    equal "$(cat step/*)" "the program's own"
 }
 
 @test "after an abort or a kill, the status is the usual one and the saved report is whole" {

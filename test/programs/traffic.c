@@ -14,6 +14,7 @@
  *   shared                       makes a shared-memory window
  *   spawn:RANKS:BYTES            rank 0 sends to the last child, which sends twice as much back
  *   sleep:RANK:SECONDS  abort:RANK  kill:RANK
+ *   cd:FOLDER
  *   run:COMMAND                  rank 0 runs a shell command
  */
 #include <mpi.h>
@@ -258,6 +259,9 @@ static int run_step(char *step)
     const char *name = strsep(&step, ":");
     int numbers[4] = {0};
 
+    if (0 == strcmp(name, "cd")) {
+        return 0 != chdir(step);
+    }
     if (0 == strcmp(name, "run")) {
         return 0 == rank && 0 != system(step); /* NOLINT(cert-env33-c) */
     }

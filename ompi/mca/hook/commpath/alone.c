@@ -10,6 +10,7 @@
 #include "ompi/mca/hook/commpath/job.h"
 #include "opal/mca/common/commpath/base/text.h"
 #include "opal/mca/common/commpath/render/findings.h"
+#include "opal/mca/common/commpath/render/save.h"
 #include "opal/util/proc.h"
 
 #define SECONDS_TO_EXPLAIN 2
@@ -56,9 +57,8 @@ void commpath_announce(commpath_pool_t *pool, const commpath_report_t *report, c
             commpath_print_finding(out, pool, report, finding, "commpath: ");
         }
     }
-    /* Not through stderr's lock, which the program may be holding. */
     if (0 == fclose(out) && !pool->failed) {
-        dprintf(STDERR_FILENO, "%s", text);
+        commpath_tell("%s", text);
     }
     free(text);
 }

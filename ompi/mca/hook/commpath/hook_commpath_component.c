@@ -19,6 +19,7 @@
 #include "ompi/mca/hook/commpath/stall/watchdog.h"
 #include "ompi/mca/hook/hook.h"
 #include "opal/mca/common/commpath/host/sockets.h"
+#include "opal/mca/common/commpath/host/sysfs.h"
 #include "opal/mca/common/commpath/render/print.h"
 
 static int component_register(void);
@@ -112,6 +113,7 @@ static void prepare(void)
     if (is_on()) {
         session.round = commpath_next_round();
         session.output.follows_another = session.round > 0;
+        session.output.folder = commpath_read_link(&session.pool, "/proc/self", "cwd");
         session.earlier_listeners = commpath_own_listeners(&session.pool);
         session.began_as_session = commpath_follow_session(start, finish_session);
     }

@@ -1,7 +1,6 @@
 #include "ompi/mca/hook/commpath/output.h"
 
 #include "opal/mca/common/commpath/base/text.h"
-#include "opal/mca/common/commpath/host/sysfs.h"
 #include "opal/mca/common/commpath/render/json.h"
 #include "opal/mca/common/commpath/render/print.h"
 #include "opal/mca/common/commpath/render/save.h"
@@ -39,21 +38,18 @@ static bool write_json(FILE *out, void *context)
 static const char *path_for(commpath_pool_t *pool, const commpath_output_t *output,
                             const char *pattern, const commpath_job_t *job)
 {
-    return commpath_expand_name(pool, pattern, job->id,
-                                job->spawned > 0 || output->follows_another);
+    const char *path = commpath_expand_name(pool, pattern, job->id,
+                                            job->spawned > 0 || output->follows_another);
+
+    return NULL == path || '/' == *path || NULL == output->folder
+               ? path
+               : commpath_format(pool, "%s/%s", output->folder, path);
 }
 
 const char *commpath_saved_path(commpath_pool_t *pool, const commpath_output_t *output,
                                 const commpath_options_t *options, const commpath_report_t *report)
 {
-    const char *path = NULL == options->json ? NULL
-                                             : path_for(pool, output, options->json, &report->job);
-
-    return NULL == path || '/' == *path
-               ? path
-               : commpath_format(pool, "%s/%s",
-                                 commpath_or(commpath_read_link(pool, "/proc/self", "cwd"), "."),
-                                 path);
+    return NULL == options->json ? NULL : path_for(pool, output, options->json, &report->job);
 }
 
 /* A failure is reported once, though the second phase tries again. */

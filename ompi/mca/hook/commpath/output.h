@@ -7,6 +7,7 @@
 
 /* What one phase leaves for the next. Zeroed at first. */
 typedef struct {
+    const char *folder;   /* the working one at MPI_Init, which the program may leave; or NULL */
     char *earlier_text;   /* a text file holds both reports; the owner frees this */
     bool follows_another; /* an earlier session of this program has the plain file names */
     bool text_failed;

@@ -1,5 +1,6 @@
 #include "opal/mca/common/commpath/render/print.h"
 
+#include "opal/mca/common/commpath/render/save.h"
 #include <string.h>
 
 #define ESCAPE_WIDTH 4
@@ -88,5 +89,5 @@ void commpath_complain(const char *format, ...)
         commpath_print_inert(buffer, message);
         fclose(buffer);
     }
-    fprintf(stderr, "commpath: %s\n", inert);
+    commpath_tell("commpath: %s\n", inert);
 }

@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -14,7 +16,7 @@
 #define NAME_TRIES 16
 
 /* Returns 0 or an errno, and closes `fd`, which may be the -1 of a call that just failed. */
-static int write_and_close(int fd, commpath_writer_t write, void *context)
+static int write_buffered(int fd, commpath_writer_t write, void *context)
 {
     /* Large enough for a usual report to go out at once, unmixed with other ranks' output. */
     enum { BUFFER_SIZE = 1 << 16 };
@@ -39,6 +41,50 @@ static int write_and_close(int fd, commpath_writer_t write, void *context)
     }
     free(buffer);
     return failure;
+}
+
+/* A reader that has left, or a limit on file size, must be an error and kill nobody. */
+typedef struct {
+    sigset_t fatal;
+    sigset_t before;
+} shield_t;
+
+static shield_t raise_shield(void)
+{
+    shield_t shield;
+
+    sigemptyset(&shield.fatal);
+    sigaddset(&shield.fatal, SIGPIPE);
+    sigaddset(&shield.fatal, SIGXFSZ);
+    pthread_sigmask(SIG_BLOCK, &shield.fatal, &shield.before);
+    return shield;
+}
+
+/* Takes the signal that came with `failure`, an errno, and passes that on. */
+static int lower_shield(const shield_t *shield, int failure)
+{
+    if (EPIPE == failure || EFBIG == failure) {
+        sigtimedwait(&shield->fatal, NULL, &(struct timespec){0});
+    }
+    pthread_sigmask(SIG_SETMASK, &shield->before, NULL);
+    return failure;
+}
+
+static int write_and_close(int fd, commpath_writer_t write, void *context)
+{
+    shield_t shield = raise_shield();
+
+    return lower_shield(&shield, write_buffered(fd, write, context));
+}
+
+void commpath_tell(const char *format, ...)
+{
+    shield_t shield = raise_shield();
+    va_list arguments;
+
+    va_start(arguments, format);
+    lower_shield(&shield, vdprintf(STDERR_FILENO, format, arguments) < 0 ? errno : 0);
+    va_end(arguments);
 }
 
 /* Not mkstemp: undoing its mode 0600 takes reading the umask, which other threads would feel. */

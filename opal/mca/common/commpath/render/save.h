@@ -26,4 +26,7 @@ bool commpath_save_to(int fd, commpath_writer_t write, void *context, commpath_e
 const char *commpath_expand_name(commpath_pool_t *pool, const char *pattern, const char *job,
                                  bool unique);
 
+/* To standard error, but not through its lock, which the program may be holding. */
+void commpath_tell(const char *format, ...) COMMPATH_PRINTF(1);
+
 #endif
