@@ -42,6 +42,7 @@ splits_exactly() {
     splits_exactly a:2,b:2 "${UCX[@]}"
 }
 
+# bats test_tags=libfabric
 @test "the same under libfabric" {
     make_cluster 1 a b
     splits_exactly a:2,b:2 "${OFI[@]}"

@@ -149,12 +149,19 @@ bridged_cluster() {
     equal "$(pair 0 1 .device)" eth1
 }
 
+# bats test_tags=libfabric
 @test "setting-ignored: an MTL that declined" {
     make_cluster 1 a b
     local asked=(--mca mtl ofi -x 'FI_PROVIDER=tcp,ofi_rxm')
     FAULTS=setting-ignored planned a,b "${asked[@]}"
     cured a,b "${asked[@]}" "$TRAFFIC" "$BIG"
     equal "$(pair 0 1 .pml)" cm
+}
+
+@test "setting-ignored: an MTL that is not installed gets no fix" {
+    make_cluster 1 a b
+    FAULTS=setting-ignored planned a,b --mca mtl nosuch
+    says "$(finding setting-ignored '[.message, .fix]')" 'mtl=nosuch .* names nothing that this Open MPI was built with.",\[\]'
 }
 
 @test "setting-ignored: an include list that names a missing interface" {

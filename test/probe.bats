@@ -27,6 +27,7 @@ diagnosed() {
     diagnosed stalled 'from eth1 .* got no answer.* firewall'
 }
 
+# bats test_tags=libfabric
 @test "a firewall that drops, under UCX and libfabric" {
     make_cluster 2 a b
     firewall b iifname eth1 drop

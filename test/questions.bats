@@ -53,6 +53,7 @@ answers_under() {
     answers_under ucx "${UCX[@]}"
 }
 
+# bats test_tags=libfabric
 @test "the same under libfabric" {
     answers_under cm "${OFI[@]}"
 }

@@ -26,6 +26,7 @@ carried_only_by() {
     says "$stderr" 'pml ucx asked for by pml=ucx \(from the command line\)'
 }
 
+# bats test_tags=libfabric
 @test "libfabric pinned to an interface" {
     for used in 0 1; do
         cluster_reset && make_cluster 2 a b
@@ -35,6 +36,7 @@ carried_only_by() {
     equal "$(pair 0 1 .pml,.transport,.fabric,.domain)" "cm,tcp;ofi_rxm,10.2.0.0/24,eth1"
 }
 
+# bats test_tags=libfabric
 @test "libfabric left to choose" {
     make_cluster 2 a b
     job a,b "${OFI[@]}" "$TRAFFIC" ring:$MIB:20
@@ -125,6 +127,7 @@ MPI.COMM_WORLD.Ibcast(bytearray(40000)).Wait()'
     counts_every_kind_of_send "${OFI[@]}"
 }
 
+# bats test_tags=libfabric
 @test "behind a firewall, UCX and libfabric jobs print both reports and open no connection" {
     make_cluster 2 a b
     for host in a b; do

@@ -94,6 +94,15 @@ static void add_losers(commpath_pool_t *pool, commpath_profile_t *profile,
     }
 }
 
+/* Whether the user named an MTL, and pml/cm was free to try it. */
+static bool asked_for_mtl(commpath_pool_t *pool, const commpath_profile_t *profile)
+{
+    const commpath_setting_t *mtl = commpath_setting_find(profile, "mtl");
+
+    return NULL != mtl && !commpath_starts_with(mtl->value, "^")
+           && barred(pool, commpath_setting_find(profile, "pml"), "cm") < 0;
+}
+
 void commpath_describe_losers(commpath_pool_t *pool, commpath_profile_t *profile)
 {
     commpath_strings_t btls = {0};
@@ -101,7 +110,7 @@ void commpath_describe_losers(commpath_pool_t *pool, commpath_profile_t *profile
     add_losers(pool, profile, &ompi_pml_base_framework, (commpath_strings_t){&profile->pml, 1, 0},
                true);
     add_losers(pool, profile, &ompi_mtl_base_framework, (commpath_strings_t){&profile->mtl, 1, 0},
-               NULL != profile->mtl);
+               NULL != profile->mtl || asked_for_mtl(pool, profile));
     COMMPATH_EACH (module, profile->modules) {
         commpath_strings_add_once(pool, &btls, module->transport);
     }

@@ -19,6 +19,18 @@ bool commpath_is_installed(const commpath_profile_t *profile, const char *framew
     return commpath_same(profile->pml, name) || NULL != find_loser(profile, framework, name);
 }
 
+bool commpath_lacks_mtls(const commpath_profile_t *profile, commpath_strings_t names)
+{
+    const commpath_loser_t *cm = find_loser(profile, "pml", "cm");
+    bool lacks = NULL == cm
+                 || COMMPATH_DECLINED == cm->reason; /* otherwise the MTLs were not looked for */
+
+    COMMPATH_EACH (name, names) {
+        lacks &= !commpath_is_installed(profile, "mtl", *name);
+    }
+    return lacks;
+}
+
 int commpath_major_version(const commpath_profile_t *profile)
 {
     return (int) strtol(commpath_or(profile->version, ""), NULL, 10);

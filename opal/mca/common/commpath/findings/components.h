@@ -8,6 +8,9 @@
 bool commpath_is_installed(const commpath_profile_t *profile, const char *framework,
                            const char *name);
 
+/* For a rank that does not use pml cm: whether none of these MTLs is installed. */
+bool commpath_lacks_mtls(const commpath_profile_t *profile, commpath_strings_t names);
+
 int commpath_major_version(const commpath_profile_t *profile);
 
 /* If the btl setting keeps `name` out, lets it in. */

@@ -220,8 +220,13 @@ static void check_component_list(list_t *list, const char *framework, const char
     if (!commpath_same(list->profile->pml, pml) && read_list(list, framework, false)
         && !list->excludes) {
         bool is_site_wide = COMMPATH_FROM_FILE == list->setting->source;
+        int severity = is_site_wide ? COMMPATH_NOTE : COMMPATH_WARNING;
+        if (commpath_same(framework, "mtl") && commpath_lacks_mtls(list->profile, list->entries)) {
+            report_list(list, severity, "names nothing that this Open MPI was built with.");
+            return;
+        }
         commpath_remedy_t *remedy = report_list(
-            list, is_site_wide ? COMMPATH_NOTE : COMMPATH_WARNING,
+            list, severity,
             commpath_phrase(list->c->pool,
                             "chooses the network for pml %s alone, and pml %s is in use.", pml,
                             commpath_or(list->profile->pml, "?")));
