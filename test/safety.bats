@@ -39,6 +39,15 @@ starved() {
         --mca hook_commpath_timeout 100 "$TRAFFIC" kill:2
 }
 
+# bats test_tags=not-3,not-4
+@test "under ULFM, a host's leader that has died is not waited for" {
+    make_cluster 1 a b
+    start_job a:2,b:2 --with-ft ulfm --mca ompi_display_comm mpi_finalize "$TRAFFIC" ring:100:1 sleep:2:1 kill:2
+    eventually grep -q 'at MPI_Finalize' job.log
+    stop_job # Open MPI's own fence often hangs after a failure
+    equal "$(jq -r '.job | "\(.phase) \(.uncounted)"' report.json) $(bytes '.from_rank == 0')" "finalize 2-3 114"
+}
+
 @test "many jobs that write to one folder lose and mix nothing" {
     make_cluster 1 a b c d
     local host size launched=()

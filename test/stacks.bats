@@ -184,12 +184,12 @@ MPI.COMM_WORLD.Ibcast(bytearray(40000)).Wait()'
 
 # bats test_tags=not-3,not-4
 @test "a program with sessions alone gets a report for each" {
-    
     make_cluster 1 a b
     job a:2,b "$COMMPATH_BUILD/test/sessions" 1
     equal "$(pair 0 2 .transport,.state)" tcp,used
-    # Between hosts, a second session fails about half the time in Open MPI 5.0.7 on its own.
-    job a:3 "$COMMPATH_BUILD/test/sessions" 2
+    # Between hosts, a second session fails about half the time in Open MPI 5.0.7 on its own, and in
+    # 5.0.11 pml/ucx crashes when it is opened again.
+    job a:3 --mca pml ob1 "$COMMPATH_BUILD/test/sessions" 2
     equal "$(lines_with "$stderr" '^commpath: 3 ranks')" 2
     near "$(pair 0 2 .bytes)" 100000 1
     mv report.*.2.json report.json

@@ -45,6 +45,9 @@ bool commpath_runtime_is_pmix(void);
 /* Puts and commits. */
 bool commpath_runtime_put(const char *key, const void *bytes, size_t size, bool host_only);
 
+/* Whether the process is known to have died, in a job that goes on without it (ULFM). */
+bool commpath_runtime_has_failed(opal_process_name_t name);
+
 /* Has the launcher end every rank. */
 void commpath_runtime_abort(int status);
 

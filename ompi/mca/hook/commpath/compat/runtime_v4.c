@@ -211,6 +211,12 @@ bool commpath_runtime_put(const char *key, const void *bytes, size_t size, bool 
     return stored;
 }
 
+bool commpath_runtime_has_failed(opal_process_name_t name)
+{
+    (void) name;
+    return false;
+}
+
 void commpath_runtime_abort(int status)
 {
     opal_pmix.abort(status, "stopped by hook_commpath_require", NULL);

@@ -6,6 +6,7 @@
 #    include <unistd.h>
 
 #    include "ompi/mca/hook/commpath/compat/pending.h"
+#    include "ompi/proc/proc.h"
 #    include "opal/mca/pmix/pmix-internal.h"
 #    include "opal/mca/smsc/base/base.h"
 
@@ -114,6 +115,14 @@ bool commpath_runtime_put(const char *key, const void *bytes, size_t size, bool 
 
     return PMIX_SUCCESS == PMIx_Put(host_only ? PMIX_LOCAL : PMIX_GLOBAL, key, &value)
            && PMIX_SUCCESS == PMIx_Commit();
+}
+
+/* Open MPI hears of it while it progresses, and then makes a proc if there was none. */
+bool commpath_runtime_has_failed(opal_process_name_t name)
+{
+    const ompi_proc_t *proc = (ompi_proc_t *) ompi_proc_lookup(name);
+
+    return NULL != proc && !proc->proc_active;
 }
 
 void commpath_runtime_abort(int status)

@@ -202,6 +202,7 @@ static outcome_t look(commpath_pool_t *pool, commpath_topic_t topic, commpath_se
 static bool is_hopeless(commpath_sender_t sender)
 {
     return (COMMPATH_NO_DEADLINE != sender.deadline && commpath_now() > sender.deadline)
+           || commpath_runtime_has_failed(commpath_name_of(sender.rank))
            || (sender.pid > 0 && 0 != kill(sender.pid, 0) && ESRCH == errno);
 }
 
