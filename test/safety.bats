@@ -21,8 +21,9 @@ starved() {
 # STARVE_STEP=1 fails every allocation in turn.
 @test "the job completes whichever allocation fails, in the collector, a leader or another rank" {
     make_cluster 1 a b
-    local rank at step=${STARVE_STEP:-97}
+    local rank at step steps=(97 13 53) # each has its own number of allocations
     for rank in 0 1 2; do
+        step=${STARVE_STEP:-${steps[rank]}}
         for ((at = 1 + rank; ; at += step)); do
             echo "rank $rank, allocation $at"
             starved "$rank" "$at"

@@ -23,7 +23,7 @@ typedef struct {
 
     /* What the ranks agreed at init. */
     bool all_take_part;
-    bool keep_stock_table;
+    bool keep_stock_table;    /* false if no notice came, as it is for all in most jobs */
     bool reports_at_finalize; /* our parent may be waiting for us */
     bool gathers_at_finalize; /* our children are sure to report */
     bool per_host;

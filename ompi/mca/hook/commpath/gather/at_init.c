@@ -144,7 +144,6 @@ static void follow(commpath_session_t *session)
 
 void commpath_gather_at_init(commpath_session_t *session)
 {
-    session->keep_stock_table = true;
     commpath_tree_join(&session->pool, &session->tree, session->options.timeout,
                        COMMPATH_MPIRUN == session->launcher && !session->began_as_session);
     commpath_take_census(session);
