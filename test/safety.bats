@@ -4,6 +4,7 @@
 # shellcheck source=test/helpers.bash
 . "$BATS_TEST_DIRNAME/helpers.bash"
 
+# bats test_tags=debian
 @test "the counters have no race" {
     setarch -R "$COMMPATH_BUILD/test/counting-tsan" 3000 20000 4
 }

@@ -144,8 +144,12 @@ static void follow(commpath_session_t *session)
 
 void commpath_gather_at_init(commpath_session_t *session)
 {
-    commpath_tree_join(&session->pool, &session->tree, session->options.timeout,
-                       COMMPATH_MPIRUN == session->launcher && !session->began_as_session);
+    if (!commpath_tree_join(&session->pool, &session->tree, session->options.timeout,
+                            COMMPATH_MPIRUN == session->launcher && !session->began_as_session)) {
+        commpath_complain("rank %d is out of memory, and will not report", session->tree.rank);
+        commpath_require_confirmed(&session->options, NULL);
+        return;
+    }
     commpath_take_census(session);
     if (session->tree.parent < 0) {
         collect(session);

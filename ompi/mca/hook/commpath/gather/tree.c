@@ -106,7 +106,7 @@ static int find_parent(commpath_tree_t *tree)
     return -1;
 }
 
-void commpath_tree_join(commpath_pool_t *pool, commpath_tree_t *tree, int timeout,
+bool commpath_tree_join(commpath_pool_t *pool, commpath_tree_t *tree, int timeout,
                         bool mpirun_holds_ranks)
 {
     *tree = (commpath_tree_t){
@@ -116,11 +116,17 @@ void commpath_tree_join(commpath_pool_t *pool, commpath_tree_t *tree, int timeou
         .daemons_leave = !mpirun_holds_ranks || ompi_async_mpi_finalize,
     };
     if (commpath_job_is_cut_off()) {
-        *tree = (commpath_tree_t){.rank = tree->rank, .parent = -1, .leads_host = true, .start = tree->start};
+        *tree = (commpath_tree_t){
+            .rank = tree->rank, .parent = -1, .leads_host = true, .start = tree->start};
         COMMPATH_ADD(pool, tree->host_ranks, tree->rank);
-        return;
+        return true;
+    }
+    tree->host_ranks = commpath_host_ranks(pool);
+    if (pool->failed) {
+        commpath_tree_decline();
+        return false;
     }
     commpath_post(COMMPATH_HELLO, &(commpath_hello_t){.takes_part = 1, .pid = getpid()}, false);
-    tree->host_ranks = commpath_host_ranks(pool);
     tree->parent = find_parent(tree);
+    return true;
 }

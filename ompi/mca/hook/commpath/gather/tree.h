@@ -31,8 +31,8 @@ typedef struct {
 /* Says that this rank has commpath but will not take part. */
 void commpath_tree_decline(void);
 
-/* Says that this rank takes part, and finds its parent. */
-void commpath_tree_join(commpath_pool_t *pool, commpath_tree_t *tree, int timeout,
+/* Says that this rank takes part, and finds its parent. Declines if memory has run out. */
+bool commpath_tree_join(commpath_pool_t *pool, commpath_tree_t *tree, int timeout,
                         bool mpirun_holds_ranks);
 
 /* How to wait for a rank, until so many timeouts after the start; 0 for no deadline. */
