@@ -48,7 +48,8 @@ static int run(commpath_pool_t *pool, char **operands)
     } else if (diagnosis.findings.count > 0) {
         commpath_print_findings(stdout, pool, &report, &diagnosis, INT_MAX);
     } else if (0 == failures.count && report.job.missing.count > 0) {
-        commpath_complain("nothing is wrong as far as is known, but %s", commpath_missing_words(pool, &report.job));
+        commpath_complain("nothing is wrong as far as is known, but %s",
+                          commpath_missing_words(pool, &report.job));
     } else if (0 == failures.count) {
         commpath_complain("nothing is wrong%s", rules.count > 0 ? ", and every rule is met" : "");
     }
@@ -57,7 +58,8 @@ static int run(commpath_pool_t *pool, char **operands)
         commpath_complain("%s", *failure);
     }
     pool->failed |= option_pool.failed;
-    return commpath_has_error(&diagnosis) || failures.count > 0 ? COMMPATH_EXIT_FOUND : COMMPATH_EXIT_FINE;
+    return commpath_has_error(&diagnosis) || failures.count > 0 ? COMMPATH_EXIT_FOUND
+                                                                : COMMPATH_EXIT_FINE;
 }
 
 const commpath_command_t commpath_command_check = {

@@ -5,16 +5,16 @@
 
 #include "ompi/mca/hook/commpath/compat/runtime.h"
 #include "ompi/mca/hook/commpath/gather/mail.h"
+#include "ompi/mca/hook/commpath/job.h"
 #include "ompi/mca/hook/commpath/probe/prober.h"
 #include "opal/mca/common/commpath/base/text.h"
 #include "opal/mca/common/commpath/findings/findings.h"
 #include "opal/mca/common/commpath/host/sysfs.h"
 #include "opal/mca/common/commpath/model/rails.h"
 #include "opal/mca/common/commpath/model/schema.h"
+#include "opal/mca/common/commpath/model/words.h"
 #include "opal/mca/common/commpath/probe/schedule.h"
 #include "opal/mca/common/commpath/render/print.h"
-#include "opal/mca/common/commpath/model/words.h"
-#include "ompi/mca/hook/commpath/job.h"
 
 #define FEW_HOSTS 3 /* only one pair is at work at a time */
 #define SECONDS_ALONE 0.8
@@ -211,7 +211,6 @@ static void conclude(commpath_pool_t *pool, commpath_session_t *session)
     const commpath_report_t *report = &session->builder.report;
     commpath_diagnosis_t diagnosis = commpath_diagnose(pool, report,
                                                        commpath_summarise(pool, report));
-    
 
     commpath_deliver(&session->output, &session->options, report);
     if (report->hosts.count < 2) {
@@ -222,7 +221,8 @@ static void conclude(commpath_pool_t *pool, commpath_session_t *session)
             commpath_runtime_abort(EXIT_FAILURE);
         }
     }
-    setenv(COMMPATH_PROBE_RESULT, commpath_has_error(&diagnosis) || session->output.json_failed ? "1" : "0", 1);
+    setenv(COMMPATH_PROBE_RESULT,
+           commpath_has_error(&diagnosis) || session->output.json_failed ? "1" : "0", 1);
 }
 
 void commpath_probe(commpath_session_t *session)
@@ -233,7 +233,10 @@ void commpath_probe(commpath_session_t *session)
 
     if (session->report_pool.failed || !session->all_take_part) {
         if (session->tree.parent < 0) {
-            commpath_complain("cannot probe: %s", commpath_job_is_cut_off() ? commpath_missing_words(&pool, &session->builder.report.job) : "not every rank has the component; see 'commpath doctor'");
+            commpath_complain("cannot probe: %s",
+                              commpath_job_is_cut_off()
+                                  ? commpath_missing_words(&pool, &session->builder.report.job)
+                                  : "not every rank has the component; see 'commpath doctor'");
             commpath_pool_free(&pool);
         }
         setenv(COMMPATH_PROBE_RESULT, "2", 1);

@@ -18,7 +18,6 @@
 #include "opal/mca/common/commpath/model/medium.h"
 #include <unistd.h>
 
-
 #define LOOKS_PER_LIMIT 6
 #define MOST_SUSPECTS 64
 

@@ -149,9 +149,11 @@ static int weight_of(const commpath_offence_t *offence)
 static bool is_in_every_pair(const commpath_hearing_t *hearing, int host)
 {
     COMMPATH_EACH (offence, hearing->offences) {
-        commpath_set_t peers = commpath_hosts_in(hearing->c->pool, hearing->c->report, offence->section->to);
+        commpath_set_t peers = commpath_hosts_in(hearing->c->pool, hearing->c->report,
+                                                 offence->section->to);
         COMMPATH_EACH (from, offence->hosts) {
-            if (*from != host && peers.count > commpath_set_has(peers, *from) + commpath_set_has(peers, host)) {
+            if (*from != host
+                && peers.count > commpath_set_has(peers, *from) + commpath_set_has(peers, host)) {
                 return false;
             }
         }
@@ -167,7 +169,8 @@ static const char *culprit_words(const commpath_hearing_t *hearing)
     commpath_set_t culprits = {0};
 
     COMMPATH_EACH (offence, hearing->offences) {
-        if (NULL == offence->section || offence->section->to_all || COMMPATH_REMOTE != offence->section->scope) {
+        if (NULL == offence->section || offence->section->to_all
+            || COMMPATH_REMOTE != offence->section->scope) {
             return "";
         }
     }
@@ -183,7 +186,9 @@ static const char *culprit_words(const commpath_hearing_t *hearing)
             COMMPATH_ADD(hearing->c->pool, culprits, *suspect);
         }
     }
-    return 1 != culprits.count ? "" : commpath_phrase(hearing->c->pool, ", only to and from %s", report->hosts.items[culprits.items[0]].name);
+    return 1 != culprits.count ? ""
+                               : commpath_phrase(hearing->c->pool, ", only to and from %s",
+                                                 report->hosts.items[culprits.items[0]].name);
 }
 
 typedef struct {
@@ -224,8 +229,8 @@ static const char *describe(const commpath_hearing_t *hearing)
                       && commpath_same(hearing->c->report->profiles.items[0].pml, "ucx");
     return commpath_phrase(
         pool, "the rule '%s' %s%s: %s%s.%s", hearing->rule->text,
-        gravest >= 2 ? "is broken" : "cannot be verified", culprit_words(hearing), commpath_join(pool, clauses, "; "),
-        charges.count > MOST_OFFENCES ? "; and more" : "",
+        gravest >= 2 ? "is broken" : "cannot be verified", culprit_words(hearing),
+        commpath_join(pool, clauses, "; "), charges.count > MOST_OFFENCES ? "; and more" : "",
         blames_ucx
             ? " UCX chooses at the first send; narrow its choice with UCX_TLS or UCX_NET_DEVICES."
             : "");

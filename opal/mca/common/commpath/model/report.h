@@ -64,7 +64,7 @@ typedef struct {
     commpath_strings_t missing_hosts;
     commpath_set_t uncounted;
     commpath_strings_t bypass; /* components in use that choose their own network */
-    int cut_off; /* the launcher has no PMIx, so only rank 0 could report */
+    int cut_off;               /* the launcher has no PMIx, so only rank 0 could report */
     const char *first_pml;     /* rank 0's, where MPI_Init failed in another rank */
 } commpath_job_t;
 

@@ -198,6 +198,9 @@ const char *commpath_network_words(commpath_pool_t *pool, const commpath_report_
 
 const char *commpath_missing_words(commpath_pool_t *pool, const commpath_job_t *job)
 {
-    return commpath_phrase(pool, job->cut_off > 0 ? "%s cannot report, as the launcher speaks PMI and not PMIx (use srun --mpi=pmix or mpirun)" : "%s did not report",
-                   commpath_rank_words(pool, job->missing));
+    return commpath_phrase(pool,
+                           job->cut_off > 0 ? "%s cannot report, as the launcher speaks PMI and "
+                                              "not PMIx (use srun --mpi=pmix or mpirun)"
+                                            : "%s did not report",
+                           commpath_rank_words(pool, job->missing));
 }

@@ -29,14 +29,16 @@ static void print_title(commpath_page_t *page)
                                                   NULL == profile->mtl ? "" : " over mtl ",
                                                   commpath_or(profile->mtl, "")));
     }
-    commpath_page_say(
-        page, "commpath: %s on %s at %s (Open MPI %s, %s, %s)",
-        commpath_count_of(pool, report->job.size,
-                          report->job.spawned > 0 ? "spawned rank" : "rank"),
-        report->job.cut_off > 0 ? "unknown hosts" : commpath_count_of(pool, report->hosts.count + report->job.missing_hosts.count, "host"),
-        COMMPATH_AT_INIT == report->job.phase ? "MPI_Init" : "MPI_Finalize",
-        commpath_join(pool, versions, " and "), commpath_join(pool, stacks, " and "),
-        launchers[report->job.launcher]);
+    commpath_page_say(page, "commpath: %s on %s at %s (Open MPI %s, %s, %s)",
+                      commpath_count_of(pool, report->job.size,
+                                        report->job.spawned > 0 ? "spawned rank" : "rank"),
+                      report->job.cut_off > 0
+                          ? "unknown hosts"
+                          : commpath_count_of(
+                              pool, report->hosts.count + report->job.missing_hosts.count, "host"),
+                      COMMPATH_AT_INIT == report->job.phase ? "MPI_Init" : "MPI_Finalize",
+                      commpath_join(pool, versions, " and "), commpath_join(pool, stacks, " and "),
+                      launchers[report->job.launcher]);
 }
 
 /* The answer to "is my data going over RDMA, and through which port?". */
@@ -111,7 +113,9 @@ static void print_gaps(commpath_page_t *page)
             '\0' == *hosts ? "" : commpath_phrase(pool, " (all on %s)", hosts));
     }
     if (job->missing.count > 0 && COMMPATH_AT_FINALIZE == job->phase) {
-        commpath_page_say(page, "Not counted: large messages that missing ranks fetched from the sender's memory.");
+        commpath_page_say(
+            page,
+            "Not counted: large messages that missing ranks fetched from the sender's memory.");
     }
     if (job->bypass.count > 0) {
         commpath_page_say(
