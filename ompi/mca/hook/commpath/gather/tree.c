@@ -116,8 +116,9 @@ bool commpath_tree_join(commpath_pool_t *pool, commpath_tree_t *tree, int timeou
         .daemons_leave = !mpirun_holds_ranks || ompi_async_mpi_finalize,
     };
     if (commpath_job_is_cut_off()) {
-        *tree = (commpath_tree_t){
-            .rank = tree->rank, .parent = -1, .leads_host = true, .start = tree->start};
+        tree->parent = -1;
+        tree->leads_host = true;
+        tree->daemons_leave = false; /* nobody waits for us */
         COMMPATH_ADD(pool, tree->host_ranks, tree->rank);
         return true;
     }

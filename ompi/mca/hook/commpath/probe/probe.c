@@ -15,6 +15,7 @@
 #include "opal/mca/common/commpath/model/words.h"
 #include "opal/mca/common/commpath/probe/schedule.h"
 #include "opal/mca/common/commpath/render/print.h"
+#include "opal/mca/common/commpath/render/save.h"
 
 #define FEW_HOSTS 3 /* only one pair is at work at a time */
 #define SECONDS_ALONE 0.8
@@ -70,7 +71,7 @@ static void show_progress(const probe_t *probe, const char *text)
             || commpath_starts_with(
                 commpath_read_link(pool, commpath_format(pool, "/proc/%d/fd", daemon), "2"),
                 "/dev/pts/"))) {
-        dprintf(STDERR_FILENO, "\r%-50s\r", commpath_or(text, ""));
+        commpath_tell("\r%-50s\r", commpath_or(text, ""));
     }
 }
 

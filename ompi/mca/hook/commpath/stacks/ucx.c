@@ -103,7 +103,8 @@ static void *endpoint_of(opal_process_name_t peer)
 }
 
 /* UCX may pair an interface with any of the peer's, and the kernel routes by the far end. */
-static void follow_socket(commpath_pool_t *pool, const void *endpoint, commpath_ucx_lane_t *found)
+static void follow_socket(commpath_pool_t *pool, const void *endpoint, commpath_ucx_lane_t *found,
+                          commpath_sighting_t *sighting)
 {
     commpath_ip_t local;
     commpath_ip_t remote;
@@ -112,27 +113,20 @@ static void follow_socket(commpath_pool_t *pool, const void *endpoint, commpath_
         && commpath_ucx_socket_ends(endpoint, found->number, &local, &remote)) {
         found->lane.egress = commpath_route_find(pool, local, remote).egress;
         found->lane.local.address = commpath_ip_text(pool, local);
-        found->remote_address = commpath_ip_text(pool, remote);
-        found->local_port = local.port;
-        found->remote_port = remote.port;
+        sighting->remote_address = commpath_ip_text(pool, remote);
+        sighting->flow.local_port = local.port;
+        sighting->flow.remote_port = remote.port;
     }
 }
 
-static commpath_ucx_lanes_t lanes_to(commpath_pool_t *pool, opal_process_name_t peer)
+static commpath_ucx_lanes_t lanes_of(commpath_pool_t *pool, void *endpoint)
 {
-    void *endpoint = endpoint_of(peer);
-    commpath_ucx_lanes_t lanes = commpath_ucx_lanes(
-        pool, printed_by(pool, "ucp_ep_print_info", endpoint), resources);
-
-    COMMPATH_EACH (found, lanes) {
-        follow_socket(pool, endpoint, found);
-    }
-    return lanes;
+    return commpath_ucx_lanes(pool, printed_by(pool, "ucp_ep_print_info", endpoint), resources);
 }
 
 /* The count goes to the lane that carries data, if there is only one; otherwise to a total. */
-static void add_lanes(commpath_tally_t *tally, commpath_ucx_lanes_t lanes,
-                      commpath_sighting_t whole)
+static void add_lanes(commpath_tally_t *tally, commpath_pool_t *scratch, const void *endpoint,
+                      commpath_ucx_lanes_t lanes, commpath_sighting_t whole)
 {
     commpath_lane_t total = commpath_blank_lane;
     int carriers = 0;
@@ -143,9 +137,7 @@ static void add_lanes(commpath_tally_t *tally, commpath_ucx_lanes_t lanes,
     COMMPATH_EACH (found, lanes) {
         commpath_sighting_t sighting = whole;
         sighting.remote_domain = found->remote_domain;
-        sighting.remote_address = found->remote_address;
-        sighting.flow.local_port = found->local_port;
-        sighting.flow.remote_port = found->remote_port;
+        follow_socket(scratch, endpoint, found, &sighting);
         if (1 != carriers || COMMPATH_SET_UP == found->lane.role) {
             sighting.flow.state = COMMPATH_MIN(whole.flow.state, COMMPATH_CONNECTED);
             sighting.flow.bytes = sighting.flow.messages = -1;
@@ -184,10 +176,11 @@ static void ask(commpath_tally_t *tally, const commpath_target_t *target, bool s
 {
     opal_process_name_t peer = commpath_name_of(target->rank);
     commpath_pool_t scratch = {0};
-    commpath_ucx_lanes_t lanes = lanes_to(&scratch, peer);
+    void *endpoint = endpoint_of(peer);
+    commpath_ucx_lanes_t lanes = lanes_of(&scratch, endpoint);
 
     if (lanes.count > 0) {
-        add_lanes(tally, lanes, commpath_sight(tally, peer, COMMPATH_PLANNED));
+        add_lanes(tally, &scratch, endpoint, lanes, commpath_sight(tally, peer, COMMPATH_PLANNED));
     } else if (same_host) {
         commpath_answer_none(tally, target->rank, COMMPATH_UNKNOWN,
                              "UCX has no endpoint for this peer yet");
@@ -200,8 +193,10 @@ static void ask(commpath_tally_t *tally, const commpath_target_t *target, bool s
 static void add_peer(commpath_tally_t *tally, opal_process_name_t peer, commpath_count_t sent)
 {
     commpath_pool_t scratch = {0};
+    void *endpoint = endpoint_of(peer);
 
-    add_lanes(tally, lanes_to(&scratch, peer), commpath_sight_used(tally, peer, sent));
+    add_lanes(tally, &scratch, endpoint, lanes_of(&scratch, endpoint),
+              commpath_sight_used(tally, peer, sent));
     commpath_pool_end_scratch(&scratch, tally->pool);
 }
 

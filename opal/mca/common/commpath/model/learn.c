@@ -40,7 +40,6 @@ static void study(school_t *school, commpath_flows_t pair, commpath_set_t *lanes
     const commpath_report_t *report = school->report;
     int from = commpath_group_of(report, pair.items->from);
     int to = commpath_group_of(report, pair.items->to);
-
     int tcp_lanes = 0;
 
     lanes->count = 0;
@@ -57,9 +56,9 @@ static void study(school_t *school, commpath_flows_t pair, commpath_set_t *lanes
     lesson_t *lesson = lesson_for(school, school->cohorts.of_group.items[from],
                                   school->cohorts.of_group.items[to]);
     commpath_set_tidy(lanes);
+    /* One pair's pairing says nothing of another's. */
     if (tcp_lanes > 1) {
-        blur(school, lanes,
-             commpath_lane_unpaired); /* one pair's pairing says nothing of another's */
+        blur(school, lanes, commpath_lane_unpaired);
     }
     if (0 == lesson->lanes.count) {
         commpath_set_append(school->pool, &lesson->lanes, *lanes);

@@ -56,7 +56,7 @@ static bool is_same_resource(const commpath_module_t *a, const commpath_module_t
 static commpath_ucx_lane_t *lane_for(commpath_pool_t *pool, commpath_ucx_lanes_t *lanes,
                                      commpath_module_t module, commpath_modules_t resources)
 {
-    commpath_ucx_lane_t fresh = {commpath_blank_lane, -1, -1, NULL, -1, -1};
+    commpath_ucx_lane_t fresh = {commpath_blank_lane, -1, -1};
 
     COMMPATH_EACH (known, *lanes) {
         if (is_same_resource(&known->lane.module, &module)

@@ -16,10 +16,6 @@ typedef struct {
     commpath_lane_t lane;
     int number;
     int remote_domain;
-    /* Not in the text, but left unknown for whoever finds the lane's socket. */
-    const char *remote_address;
-    int local_port;
-    int remote_port;
 } commpath_ucx_lane_t;
 
 typedef COMMPATH_LIST(commpath_ucx_lane_t) commpath_ucx_lanes_t;

@@ -1,7 +1,8 @@
 #include "opal/mca/common/commpath/render/print.h"
 
-#include "opal/mca/common/commpath/render/save.h"
 #include <string.h>
+
+#include "opal/mca/common/commpath/render/save.h"
 
 #define ESCAPE_WIDTH 4
 
